@@ -1,0 +1,65 @@
+/* What the API becomes under ZONECAST_DISABLE. Include <zonecast/zonecast.h>, not this. */
+#ifndef ZONECAST_DISABLED_H
+#define ZONECAST_DISABLED_H
+
+static inline zc_zone zc_no_zone(void)
+{
+    zc_zone zone = {0};
+    return zone;
+}
+
+static inline int zc_zero(void)
+{
+    return 0;
+}
+
+static inline void zc_zone_end(zc_zone zone)
+{
+    (void)zone;
+}
+
+static inline void zc_no_stats(struct zc_stats *stats)
+{
+    __builtin_memset(&stats->events, 0, stats->size - sizeof stats->size);
+}
+
+/* Checks the types of a call and counts its arguments as used, but never makes it. */
+#define ZC_SKIP_(call) (0 ? (void)(call) : (void)0)
+
+#define ZC_SCOPED_(zone, begin) const zc_zone zone __attribute__((unused)) = begin
+#define ZC_BEGIN_(name, color) (ZC_SKIP_("" name), ZC_SKIP_(color), zc_no_zone())
+#define ZC_BEGIN_DYNAMIC_(name, size) (ZC_SKIP_(name), ZC_SKIP_(size), zc_no_zone())
+
+#define zc_zone_begin_at(...) (ZC_SKIP_(zc_zone_begin_at(__VA_ARGS__)), zc_no_zone())
+#define zc_start(...) (ZC_SKIP_(zc_start(__VA_ARGS__)), zc_zero())
+#define zc_is_connected() zc_zero()
+#define zc_port() zc_zero()
+#define zc_get_stats zc_no_stats
+
+#define zc_zone_text(...) ZC_SKIP_(zc_zone_text(__VA_ARGS__))
+#define zc_zone_textf(...) ZC_SKIP_(zc_zone_textf(__VA_ARGS__))
+#define zc_zone_value(...) ZC_SKIP_(zc_zone_value(__VA_ARGS__))
+#define zc_zone_color(...) ZC_SKIP_(zc_zone_color(__VA_ARGS__))
+#define zc_zone_name(...) ZC_SKIP_(zc_zone_name(__VA_ARGS__))
+#define zc_message(...) ZC_SKIP_(zc_message(__VA_ARGS__))
+#define zc_messagef(...) ZC_SKIP_(zc_messagef(__VA_ARGS__))
+#define zc_log(...) ZC_SKIP_(zc_log(__VA_ARGS__))
+#define zc_logf(...) ZC_SKIP_(zc_logf(__VA_ARGS__))
+#define zc_app_info(...) ZC_SKIP_(zc_app_info(__VA_ARGS__))
+#define zc_plot(...) ZC_SKIP_(zc_plot(__VA_ARGS__))
+#define zc_plot_float(...) ZC_SKIP_(zc_plot_float(__VA_ARGS__))
+#define zc_plot_int(...) ZC_SKIP_(zc_plot_int(__VA_ARGS__))
+#define zc_plot_config(...) ZC_SKIP_(zc_plot_config(__VA_ARGS__))
+#define zc_frame_mark_named(...) ZC_SKIP_(zc_frame_mark_named(__VA_ARGS__))
+#define zc_frame_start(...) ZC_SKIP_(zc_frame_start(__VA_ARGS__))
+#define zc_frame_end(...) ZC_SKIP_(zc_frame_end(__VA_ARGS__))
+#define zc_thread_name(...) ZC_SKIP_(zc_thread_name(__VA_ARGS__))
+#define zc_fiber_enter(...) ZC_SKIP_(zc_fiber_enter(__VA_ARGS__))
+#define zc_frame_mark() ((void)0)
+#define zc_fiber_leave() ((void)0)
+#define zc_flush() ((void)0)
+#define zc_stop() ((void)0)
+#define zc_pause() ((void)0)
+#define zc_resume() ((void)0)
+
+#endif

@@ -1,0 +1,219 @@
+/*
+ * zonecast: a profiler client for Tracy's viewer.
+ *
+ *     void update(void)
+ *     {
+ *         ZC_ZONE("update");
+ *         ...
+ *     }
+ *
+ * Any thread may call any function at any time; the first call starts the profiler. No call changes
+ * errno. Text is UTF-8 and is copied before the call returns; past 65,535 bytes it is cut and ends
+ * in an ellipsis. Colours are 0xRRGGBB, and 0 means none.
+ *
+ * With ZONECAST_DISABLE defined, every call and macro compiles to nothing, arguments are not
+ * evaluated, and the program needs no library.
+ */
+#ifndef ZONECAST_ZONECAST_H
+#define ZONECAST_ZONECAST_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#define ZC_API __attribute__((visibility("default")))
+#define ZC_PRINTF_(at) __attribute__((format(printf, at, (at) + 1)))
+
+/* ---- Zones ---------------------------------------------------------------------------------- */
+
+/*
+ * An open zone. Zones nest, and each ends on the thread or fiber that began it. A zone that began
+ * while nothing was recording has location 0, and every call on it does nothing.
+ */
+typedef struct zc_zone {
+    uint32_t location;
+} zc_zone;
+
+/* A zone from here to the end of the block. The name is a string literal. */
+#define ZC_ZONE(name) ZC_ZONE_COLOR(name, 0)
+#define ZC_ZONE_COLOR(name, color) ZC_SCOPED_(ZC_UNIQUE_(zc_zone_), ZC_BEGIN_(name, color))
+
+/* The same, named after the enclosing function. */
+#define ZC_FUNCTION() ZC_ZONE("")
+
+/* Declares `zone` for the annotating functions below, and ends it with the block. */
+#define ZC_ZONE_AS(zone, name) ZC_SCOPED_(zone, ZC_BEGIN_(name, 0))
+
+/* The same with a name that is made at run time: `size` bytes at `name`. */
+#define ZC_ZONE_DYNAMIC(zone, name, size) ZC_SCOPED_(zone, ZC_BEGIN_DYNAMIC_(name, size))
+
+/* Expressions that open a zone which lasts until zc_zone_end(). */
+#define ZC_ZONE_BEGIN(name) ZC_BEGIN_(name, 0)
+#define ZC_ZONE_BEGIN_COLOR(name, color) ZC_BEGIN_(name, color)
+
+static inline void zc_zone_end(zc_zone zone);
+
+/* A place in source code. The texts need no terminator; one of size 0 may be null. */
+struct zc_source {
+    const char *name; /* If empty, the zone is named after the function. */
+    size_t name_size;
+    const char *function;
+    size_t function_size;
+    const char *file;
+    size_t file_size;
+    uint32_t line;
+    uint32_t color;
+};
+
+/* Opens a zone at a location known only at run time. Equal contents are one location. */
+ZC_API zc_zone zc_zone_begin_at(const struct zc_source *source);
+
+/* These annotate the innermost open zone. Text and values add a line each time. */
+ZC_API void zc_zone_text(zc_zone zone, const char *text, size_t size);
+ZC_API void zc_zone_textf(zc_zone zone, const char *format, ...) ZC_PRINTF_(2);
+ZC_API void zc_zone_value(zc_zone zone, uint64_t value);
+ZC_API void zc_zone_color(zc_zone zone, uint32_t color);
+
+/* Changes the label of this one zone. Statistics still group it by its location. */
+ZC_API void zc_zone_name(zc_zone zone, const char *name, size_t size);
+
+/* ---- Messages ------------------------------------------------------------------------------- */
+
+enum zc_severity {
+    ZC_SEVERITY_TRACE,
+    ZC_SEVERITY_DEBUG,
+    ZC_SEVERITY_INFO,
+    ZC_SEVERITY_WARNING,
+    ZC_SEVERITY_ERROR,
+    ZC_SEVERITY_FATAL
+};
+
+/* A message on the calling thread's timeline, of severity ZC_SEVERITY_INFO. */
+ZC_API void zc_message(const char *text);
+ZC_API void zc_messagef(const char *format, ...) ZC_PRINTF_(1);
+
+/* The same with a severity and a colour. A viewer without severities shows them as colours. */
+ZC_API void zc_log(enum zc_severity severity, uint32_t color, const char *text, size_t size);
+ZC_API void zc_logf(enum zc_severity severity, uint32_t color, const char *format, ...)
+    ZC_PRINTF_(3);
+
+/* A line about the program, such as its version. Every viewer gets it, however late. */
+ZC_API void zc_app_info(const char *text);
+
+/* ---- Plots ---------------------------------------------------------------------------------- */
+
+enum zc_plot_format {
+    ZC_PLOT_NUMBER,
+    ZC_PLOT_BYTES,
+    ZC_PLOT_PERCENT,
+    ZC_PLOT_WATTS
+};
+
+/* A point on the plot of that name. Tracy's viewers do not get NaN or infinite points. */
+ZC_API void zc_plot(const char *name, double value);
+ZC_API void zc_plot_float(const char *name, float value);
+ZC_API void zc_plot_int(const char *name, int64_t value);
+
+/* How the plot is drawn: `step` makes it a staircase, and `fill` shades the area below. */
+ZC_API void zc_plot_config(const char *name, enum zc_plot_format format, bool step, bool fill,
+                           uint32_t color);
+
+/* ---- Frames --------------------------------------------------------------------------------- */
+
+/* Ends one frame and starts the next, in the default set or in a named one. */
+ZC_API void zc_frame_mark(void);
+ZC_API void zc_frame_mark_named(const char *name);
+
+/* Bracket a frame in a set that has pauses between frames. A set takes marks or these, not both. */
+ZC_API void zc_frame_start(const char *name);
+ZC_API void zc_frame_end(const char *name);
+
+/* ---- Threads and fibers --------------------------------------------------------------------- */
+
+/* Names the calling thread, in place of the name that the kernel has for it. */
+ZC_API void zc_thread_name(const char *name);
+
+/*
+ * Sends this thread's zones and messages to the fiber of that name, until it leaves or enters
+ * another. The fiber's open zones stay open, and any thread may enter it next and end them.
+ */
+ZC_API void zc_fiber_enter(const char *name);
+ZC_API void zc_fiber_leave(void);
+
+/* ---- Life cycle ----------------------------------------------------------------------------- */
+
+/* A setting that is null comes from the environment variable named beside it, or is the default. */
+struct zc_options {
+    size_t size;         /* sizeof(struct zc_options) */
+    const char *listen;  /* ZONECAST_LISTEN: "HOST[:PORT]" or "off". Default: loopback, 8086 up. */
+    const char *history; /* ZONECAST_HISTORY: default "64M"; "0" records only while watched. */
+    const char *spill;   /* ZONECAST_SPILL: disk for a slow viewer's backlog. Default "4G". */
+
+    /* Takes zonecast's diagnostics in place of stderr. It may be called on any thread. */
+    void (*diagnostic)(void *context, const char *line);
+    void *context;
+};
+
+/*
+ * Starts the profiler, for the first time, after zc_stop() or in a forked child. `options` may be
+ * null. Returns 0 or a negative errno value; each failure but -EALREADY also gives a diagnostic.
+ *
+ *   -EALREADY  It is running already; the options were not applied.
+ *   -EINVAL    A setting is bad, or is from a newer zonecast. Nothing was started.
+ *   others     It could not listen or get its resources. Nothing was started.
+ */
+ZC_API int zc_start(const struct zc_options *options);
+
+/*
+ * Returns when all earlier events are in the history and have been sent to every viewer. It stops
+ * waiting for a viewer that takes nothing for 2 seconds.
+ */
+ZC_API void zc_flush(void);
+
+/* Delivers everything, disconnects and frees the history. Exit does this by itself. */
+ZC_API void zc_stop(void);
+
+/*
+ * While paused, zones, messages, plots and frames are ignored. What is open already still ends, and
+ * names, configuration and fiber switches are still noted. Calls do not nest.
+ */
+ZC_API void zc_pause(void);
+ZC_API void zc_resume(void);
+
+/* Whether a viewer, or `zonecast record`, is attached. */
+ZC_API bool zc_is_connected(void);
+
+/* The TCP port that viewers can dial, or 0 if there is none. */
+ZC_API int zc_port(void);
+
+/* Totals since the start. They trail the program by a few milliseconds, or not after zc_flush(). */
+struct zc_stats {
+    size_t size;            /* Set to sizeof(struct zc_stats) before the call. */
+    uint64_t events;        /* Recorded. A zone is two. */
+    uint64_t drops;         /* Not recorded: they interrupted another, or there was no room. */
+    uint64_t repairs;       /* Mistakes in the instrumentation that were mended. */
+    uint64_t bytes;         /* Sent to viewers. */
+    uint64_t history_bytes; /* Held now for the next viewer. */
+};
+
+ZC_API void zc_get_stats(struct zc_stats *stats);
+
+#ifdef __cplusplus
+}
+#endif
+
+#define ZC_PASTE_(a, b) a##b
+#define ZC_JOIN_(a, b) ZC_PASTE_(a, b)
+#define ZC_UNIQUE_(prefix) ZC_JOIN_(prefix, __COUNTER__)
+
+#ifdef ZONECAST_DISABLE
+#include "disabled.h"
+#else
+#include "inline.h"
+#endif
+
+#endif
