@@ -1,0 +1,10 @@
+net_library = static_library(
+  'net',
+  'address.c',
+  include_directories: internal_headers,
+  dependencies: libev,
+  gnu_symbol_visibility: 'hidden',
+  pic: true,
+)
+
+net_dep = declare_dependency(link_with: net_library, dependencies: [protocol_dep, libev])

@@ -172,11 +172,13 @@ ZC_INLINE_ void zc_zone_cleanup(const zc_zone *zone)
         zc_site_begin(&zc_site_);                                                           \
     })
 
-#define ZC_BEGIN_DYNAMIC_(name, size)                                                              \
-    __extension__({                                                                                \
-        const struct zc_source zc_source_ = {                                                      \
-            name, size, __func__, sizeof __func__ - 1, __FILE__, sizeof __FILE__ - 1, __LINE__, 0}; \
-        zc_zone_begin_at(&zc_source_);                                                             \
+#define ZC_BEGIN_DYNAMIC_(name, size)                                       \
+    __extension__({                                                         \
+        const struct zc_source zc_source_ = {name,     size,                \
+                                             __func__, sizeof __func__ - 1, \
+                                             __FILE__, sizeof __FILE__ - 1, \
+                                             __LINE__, 0};                  \
+        zc_zone_begin_at(&zc_source_);                                      \
     })
 
 #endif

@@ -1,0 +1,67 @@
+#include "protocol/map.h"
+
+#include "protocol/memory.h"
+
+#include <stdbool.h>
+
+static bool grow(struct zc_map *map)
+{
+    struct zc_map old = *map;
+    size_t capacity = zc_max(2 * old.capacity, 16);
+    struct zc_map_slot *slots = zc_alloc(capacity * sizeof *slots);
+    if (!slots)
+        return false;
+    map->slots = slots;
+    map->capacity = capacity;
+    ZC_MAP_FOR_EACH (slot, &old)
+        *zc_map_probe(map, slot->key) = *slot;
+    zc_free(old.slots, old.capacity * sizeof *slots);
+    return true;
+}
+
+void *zc_map_add(struct zc_map *map, uint64_t key, size_t object_size)
+{
+    if (2 * map->count >= map->capacity && !grow(map))
+        return NULL;
+    void *object = zc_alloc(object_size);
+    if (!object)
+        return NULL;
+    *zc_map_probe(map, key) = (struct zc_map_slot){key, object};
+    map->object_size = object_size;
+    map->count++;
+    return object;
+}
+
+void zc_map_remove(struct zc_map *map, uint64_t key)
+{
+    size_t mask = map->capacity - 1;
+    size_t hole = (size_t)(zc_map_probe(map, key) - map->slots);
+    zc_free(map->slots[hole].object, map->object_size);
+    map->count--;
+
+    /* Later entries whose probe passed over the hole move back into it. */
+    for (size_t i = (hole + 1) & mask; map->slots[i].object; i = (i + 1) & mask) {
+        if (((i - zc_map_home(map, map->slots[i].key)) & mask) >= ((i - hole) & mask)) {
+            map->slots[hole] = map->slots[i];
+            hole = i;
+        }
+    }
+    map->slots[hole].object = NULL;
+}
+
+void zc_map_free(struct zc_map *map)
+{
+    ZC_MAP_FOR_EACH (slot, map)
+        zc_free(slot->object, map->object_size);
+    zc_free(map->slots, map->capacity * sizeof *map->slots);
+    *map = (struct zc_map){0};
+}
+
+const struct zc_map_slot *zc_map_next(const struct zc_map *map, size_t from)
+{
+    for (size_t i = from; i < map->capacity; i++) {
+        if (map->slots[i].object)
+            return &map->slots[i];
+    }
+    return NULL;
+}

@@ -1,0 +1,61 @@
+/* A hash map from integers to objects of one size, which it owns. All zeros is an empty map. */
+#ifndef ZC_PROTOCOL_MAP_H
+#define ZC_PROTOCOL_MAP_H
+
+#include "protocol/bytes.h"
+
+struct zc_map_slot {
+    uint64_t key;
+    void *object; /* Null in a free slot. */
+};
+
+struct zc_map {
+    struct zc_map_slot *slots;
+    size_t capacity; /* A power of two, at least twice the count. */
+    size_t count;
+    size_t object_size;
+};
+
+ZC_HOT size_t zc_map_home(const struct zc_map *map, uint64_t key)
+{
+    return (size_t)((key * 0x9e3779b97f4a7c15U) >> 32) & (map->capacity - 1);
+}
+
+/* The slot that holds `key`, or the free one where it belongs. The map must have slots. */
+ZC_HOT struct zc_map_slot *zc_map_probe(const struct zc_map *map, uint64_t key)
+{
+    size_t i = zc_map_home(map, key);
+    while (map->slots[i].object && map->slots[i].key != key)
+        i = (i + 1) & (map->capacity - 1);
+    return &map->slots[i];
+}
+
+ZC_HOT void *zc_map_find(const struct zc_map *map, uint64_t key)
+{
+    return map->slots ? zc_map_probe(map, key)->object : NULL;
+}
+
+/* Adds a zeroed object under a key that is not in the map. Returns null if out of memory. */
+void *zc_map_add(struct zc_map *map, uint64_t key, size_t object_size);
+
+/* Finds an object or adds it. Objects never move. */
+ZC_HOT void *zc_map_get(struct zc_map *map, uint64_t key, size_t object_size)
+{
+    void *object = zc_map_find(map, key);
+    return zc_unlikely(!object) ? zc_map_add(map, key, object_size) : object;
+}
+
+/* Frees the object of a key that is in the map. */
+void zc_map_remove(struct zc_map *map, uint64_t key);
+
+void zc_map_free(struct zc_map *map);
+
+/* The first used slot from index `from` on, or null. */
+const struct zc_map_slot *zc_map_next(const struct zc_map *map, size_t from);
+
+/* Visits each used slot. The body must not add to or remove from this map. */
+#define ZC_MAP_FOR_EACH(slot, map)                                   \
+    for (const struct zc_map_slot *slot = zc_map_next(map, 0); slot; \
+         slot = zc_map_next(map, (size_t)(slot - (map)->slots) + 1))
+
+#endif

@@ -1,0 +1,307 @@
+#include "protocol/repair.h"
+
+void zc_repair_imply(struct zc_state *state, struct zc_event event)
+{
+    if (zc_repair(state, &event))
+        state->implied.take(state->implied.context, &event);
+}
+
+static void imply(struct zc_state *state, enum zc_kind kind, uint32_t id, uint64_t time)
+{
+    zc_repair_imply(state, (struct zc_event){.kind = kind, .id = id, .time = time});
+}
+
+/* Counts a mistake and names it, the first time. Returns false, for an event that is left out. */
+static bool fault(struct zc_state *state, enum zc_fault what, uint32_t id, uint64_t time)
+{
+    if (!state->quiet) {
+        state->repairs++;
+        zc_repair_imply(
+            state, (struct zc_event){.kind = ZC_EV_REPAIR, .id = id, .aux = what, .time = time});
+    }
+    return false;
+}
+
+static bool drop(struct zc_state *state)
+{
+    state->drops++;
+    return false;
+}
+
+static bool is_first_notice(struct zc_state *state, uint32_t what, uint32_t id)
+{
+    uint64_t key = zc_notice_key(what, id);
+    return !zc_map_find(&state->notices, key) && zc_map_add(&state->notices, key, 1);
+}
+
+/* ---- Zones ---------------------------------------------------------------------------------- */
+
+static bool begin_zone(struct zc_state *state, struct zc_event *event)
+{
+    struct zc_stack *stack = &state->track->stack;
+    if (!event->id)
+        return drop(state);
+
+    /* Making it a sibling keeps every zone, where refusing it would keep none from here on. */
+    if (stack->top == stack->limit && !zc_stack_grow(stack)) {
+        fault(state, ZC_FAULT_TOO_DEEP, event->id, event->time);
+        imply(state, ZC_EV_ZONE_END, 0, event->time);
+    }
+    *++stack->top = event->id;
+    zc_track_advance(state->track, event);
+    return true;
+}
+
+static void end_forgotten_zone(struct zc_state *state, uint64_t time)
+{
+    fault(state, ZC_FAULT_NEVER_ENDED, *state->track->stack.top, time);
+    imply(state, ZC_EV_ZONE_END, 0, time);
+}
+
+static bool end_zone(struct zc_state *state, struct zc_event *event)
+{
+    struct zc_stack *stack = &state->track->stack;
+    const uint32_t *zone = stack->top;
+    while (event->id && zone != stack->base && *zone != event->id)
+        zone--;
+    if (zone == stack->base)
+        return fault(state, ZC_FAULT_STRAY_END, event->id, event->time);
+
+    while (stack->top != zone)
+        end_forgotten_zone(state, event->time);
+    event->id = *stack->top--;
+    zc_track_advance(state->track, event);
+    return true;
+}
+
+/* ---- Threads and fibers --------------------------------------------------------------------- */
+
+static bool select_thread(struct zc_state *state, uint32_t id)
+{
+    if (state->thread && state->thread->id == id)
+        return false;
+    struct zc_thread *thread = id ? zc_state_thread(state, id) : NULL;
+    state->thread = thread;
+    state->track = NULL;
+    if (thread)
+        state->track = thread->fiber ? &thread->fiber->track : &thread->track;
+    return thread != NULL;
+}
+
+/* Moves the current thread to `fiber`, or to its own track. Both tracks reach the event's time. */
+static void switch_track(struct zc_state *state, struct zc_fiber *fiber, struct zc_event *event)
+{
+    struct zc_thread *thread = state->thread;
+    struct zc_track *to = fiber ? &fiber->track : &thread->track;
+    event->time = zc_max(event->time, zc_max(state->track->time, to->time));
+    state->track->time = to->time = event->time;
+    state->track = to;
+
+    if (thread->fiber)
+        thread->fiber->running = false;
+    thread->fiber = fiber;
+    thread->displaced = false;
+    if (fiber) {
+        fiber->running = true;
+        fiber->thread = thread->id;
+    }
+}
+
+static bool enter_fiber(struct zc_state *state, struct zc_event *event)
+{
+    struct zc_fiber *fiber = zc_state_fiber(state, event->id);
+    if (!fiber)
+        return drop(state);
+
+    /* A scheduler may report a switch after another thread has picked up the fiber that it left. */
+    uint32_t self = state->thread->id;
+    if (fiber->running && fiber->thread != self) {
+        imply(state, ZC_EV_THREAD, fiber->thread, 0);
+        imply(state, ZC_EV_FIBER_LEAVE, 0, event->time);
+        state->thread->displaced = true;
+        imply(state, ZC_EV_THREAD, self, 0);
+    }
+    fiber->group = event->aux;
+    switch_track(state, fiber, event);
+    return true;
+}
+
+static bool leave_fiber(struct zc_state *state, struct zc_event *event)
+{
+    if (state->thread->fiber) {
+        switch_track(state, NULL, event);
+        return true;
+    }
+    if (!state->thread->displaced)
+        return fault(state, ZC_FAULT_STRAY_LEAVE, 0, event->time);
+    state->thread->displaced = false;
+    return false;
+}
+
+static bool exit_thread(struct zc_state *state, const struct zc_event *event)
+{
+    if (state->thread->fiber)
+        imply(state, ZC_EV_FIBER_LEAVE, 0, event->time);
+    while (*state->track->stack.top)
+        end_forgotten_zone(state, event->time);
+    zc_state_forget_thread(state, state->thread);
+    return true;
+}
+
+static bool repair_thread_event(struct zc_state *state, struct zc_event *event)
+{
+    if (!state->thread)
+        return drop(state);
+    switch (event->kind) {
+    case ZC_EV_ZONE_BEGIN:
+        return begin_zone(state, event);
+    case ZC_EV_ZONE_END:
+        return end_zone(state, event);
+    case ZC_EV_FIBER_ENTER:
+        return enter_fiber(state, event);
+    case ZC_EV_FIBER_LEAVE:
+        return leave_fiber(state, event);
+    case ZC_EV_THREAD_EXIT:
+        return exit_thread(state, event);
+    case ZC_EV_THREAD_NAME:
+        state->thread->name = event->id;
+        return true;
+    default: /* An annotation that zc_repair() found not to be for the innermost zone. */
+        return fault(state, ZC_FAULT_STRAY_ANNOTATION, event->id,
+                     zc_max(event->time, state->track->time));
+    }
+}
+
+/* ---- Frames and plots ----------------------------------------------------------------------- */
+
+static bool start_frame(struct zc_state *state, struct zc_frame_set *set,
+                        const struct zc_event *event)
+{
+    if (set->phase == ZC_FRAMES_OPEN) {
+        fault(state, ZC_FAULT_FRAME_RESTARTED, event->id, event->time);
+        imply(state, ZC_EV_FRAME_END, event->id, event->time);
+    }
+    set->phase = event->aux ? ZC_FRAMES_OPEN_UNRECORDED : ZC_FRAMES_OPEN;
+    return set->phase == ZC_FRAMES_OPEN;
+}
+
+static bool end_frame(struct zc_state *state, struct zc_frame_set *set,
+                      const struct zc_event *event)
+{
+    enum zc_frame_phase phase = set->phase;
+    if (phase != ZC_FRAMES_OPEN && phase != ZC_FRAMES_OPEN_UNRECORDED)
+        return fault(state, ZC_FAULT_STRAY_FRAME_END, event->id, event->time);
+    set->phase = ZC_FRAMES_BETWEEN;
+    return phase == ZC_FRAMES_OPEN;
+}
+
+static bool repair_frame(struct zc_state *state, struct zc_event *event)
+{
+    struct zc_frame_set *set = zc_map_get(&state->frame_sets, event->id, sizeof *set);
+    if (!set)
+        return drop(state);
+    bool is_mark = event->kind == ZC_EV_FRAME_MARK;
+    bool takes_marks = !event->id || set->phase == ZC_FRAMES_CONTINUOUS;
+    if (is_mark != takes_marks && (takes_marks || set->phase != ZC_FRAMES_UNUSED))
+        return fault(state, ZC_FAULT_FRAMES_MIXED, event->id, event->time);
+
+    set->time = event->time = zc_max(event->time, set->time);
+    if (is_mark) {
+        set->phase = ZC_FRAMES_CONTINUOUS;
+        set->marks++;
+        return true;
+    }
+    return event->kind == ZC_EV_FRAME_START ? start_frame(state, set, event)
+                                            : end_frame(state, set, event);
+}
+
+static bool configure_plot(struct zc_state *state, const struct zc_event *event)
+{
+    struct zc_plot *plot = zc_map_get(&state->plots, event->id, sizeof *plot);
+    if (!plot)
+        return drop(state);
+    plot->style = event->value;
+    plot->color = event->aux;
+    plot->configured = true;
+    return true;
+}
+
+bool zc_repair_rest(struct zc_state *state, struct zc_event *event)
+{
+    switch (event->kind) {
+    case ZC_EV_THREAD:
+        return select_thread(state, event->id);
+    case ZC_EV_ZONE_END:
+    case ZC_EV_ZONE_BEGIN:
+    case ZC_EV_ZONE_TEXT:
+    case ZC_EV_ZONE_NAME:
+    case ZC_EV_ZONE_COLOR:
+    case ZC_EV_ZONE_VALUE:
+    case ZC_EV_MESSAGE:
+    case ZC_EV_THREAD_NAME:
+    case ZC_EV_THREAD_EXIT:
+    case ZC_EV_FIBER_ENTER:
+    case ZC_EV_FIBER_LEAVE:
+        return repair_thread_event(state, event);
+    case ZC_EV_FRAME_MARK:
+    case ZC_EV_FRAME_START:
+    case ZC_EV_FRAME_END:
+        return repair_frame(state, event);
+    case ZC_EV_PLOT_INT:
+    case ZC_EV_PLOT_FLOAT:
+    case ZC_EV_PLOT_DOUBLE:
+        return drop(state);
+    case ZC_EV_PLOT_CONFIG:
+        return configure_plot(state, event);
+    case ZC_EV_APP_INFO:
+        return is_first_notice(state, ZC_FAULTS, event->id) &&
+               zc_buffer_append(&state->app_info, &event->id, sizeof event->id);
+    case ZC_EV_REPAIR:
+        return event->aux < ZC_FAULTS && is_first_notice(state, event->aux, event->id);
+    case ZC_EV_REPAIRS:
+        state->repairs = zc_max(state->repairs, event->value);
+        return true;
+    case ZC_EV_DROPS:
+        state->drops = zc_max(state->drops, event->value);
+        return true;
+    case ZC_EV_CHECKPOINT:
+    case ZC_EV_GAP:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* ---- Unwinding ------------------------------------------------------------------------------ */
+
+static void unwind_track(struct zc_state *state, uint64_t time)
+{
+    while (*state->track->stack.top)
+        imply(state, ZC_EV_ZONE_END, 0, time);
+    if (state->thread->fiber)
+        imply(state, ZC_EV_FIBER_LEAVE, 0, time);
+}
+
+void zc_repair_unwind(struct zc_state *state, uint64_t time)
+{
+    ZC_MAP_FOR_EACH (slot, &state->threads) {
+        const struct zc_thread *thread = slot->object;
+        while (thread->fiber || *thread->track.stack.top) {
+            imply(state, ZC_EV_THREAD, thread->id, 0);
+            unwind_track(state, time);
+        }
+    }
+    ZC_MAP_FOR_EACH (slot, &state->fibers) {
+        const struct zc_fiber *fiber = slot->object;
+        if (!*fiber->track.stack.top)
+            continue;
+        imply(state, ZC_EV_THREAD, fiber->thread, 0);
+        imply(state, ZC_EV_FIBER_ENTER, fiber->name, time);
+        if (state->thread)
+            unwind_track(state, time);
+    }
+    ZC_MAP_FOR_EACH (slot, &state->frame_sets) {
+        if (((const struct zc_frame_set *)slot->object)->phase == ZC_FRAMES_OPEN)
+            imply(state, ZC_EV_FRAME_END, (uint32_t)slot->key, time);
+    }
+}

@@ -1,0 +1,121 @@
+/*
+ * What a stream of events has left open or set up: threads, fibers, zones, frames and plots.
+ *
+ * repair.h keeps it, event by event. checkpoint.h turns it back into events.
+ */
+#ifndef ZC_PROTOCOL_STATE_H
+#define ZC_PROTOCOL_STATE_H
+
+#include "protocol/buffer.h"
+#include "protocol/event.h"
+#include "protocol/map.h"
+
+enum {
+    ZC_DEPTH_MAX = 16383
+};
+
+/* The locations of a track's open zones. A tight loop works on a copy. */
+struct zc_stack {
+    uint32_t *top;   /* The innermost; or the base, which holds 0. */
+    uint32_t *limit; /* The last slot. */
+    uint32_t *base;
+};
+
+/* The timeline of a thread or a fiber. */
+struct zc_track {
+    struct zc_stack stack;
+    uint64_t time; /* Of its latest event. */
+};
+
+struct zc_thread {
+    struct zc_track track;
+    struct zc_fiber *fiber; /* The one that it is running. */
+    uint32_t id;
+    uint32_t name;
+    bool displaced; /* Another thread took its fiber over, so its leave is late and no mistake. */
+};
+
+struct zc_fiber {
+    struct zc_track track;
+    uint32_t name;
+    uint32_t group;
+    uint32_t thread; /* The last to run it. */
+    bool running;
+};
+
+struct zc_plot {
+    uint64_t time;
+    uint64_t style; /* The value and colour of its ZC_EV_PLOT_CONFIG. */
+    uint32_t color;
+    bool configured;
+};
+
+enum zc_frame_phase {
+    ZC_FRAMES_UNUSED,
+    ZC_FRAMES_CONTINUOUS,
+    ZC_FRAMES_BETWEEN,
+    ZC_FRAMES_OPEN,
+    ZC_FRAMES_OPEN_UNRECORDED
+};
+
+struct zc_frame_set {
+    uint64_t time;
+    uint64_t marks;
+    enum zc_frame_phase phase;
+};
+
+struct zc_state {
+    struct zc_thread *thread; /* The current one, or null. */
+    struct zc_track *track;   /* Its own, or its fiber's. */
+
+    struct zc_map threads; /* By id. */
+    struct zc_map fibers;  /* By name, as are the next two. */
+    struct zc_map plots;
+    struct zc_map frame_sets;
+    struct zc_map notices; /* Which repairs and app infos have been seen: see zc_notice_key(). */
+    struct zc_buffer app_info; /* Their names as uint32_t, in order. */
+
+    struct zc_sink implied; /* Takes the events that repair adds. */
+    bool quiet;             /* Mend without counting or saying so. */
+    uint64_t repairs;
+    uint64_t drops;
+};
+
+/* All zeros, with `implied` set, is an empty state. This frees a state and leaves it so. */
+void zc_state_clear(struct zc_state *state);
+
+/* These find or create, and return null if out of memory. */
+struct zc_thread *zc_state_thread(struct zc_state *state, uint32_t id);
+struct zc_fiber *zc_state_fiber(struct zc_state *state, uint32_t name);
+
+void zc_state_forget_thread(struct zc_state *state, struct zc_thread *thread);
+
+/* Makes room for one more zone. Fails at ZC_DEPTH_MAX, or if out of memory. */
+bool zc_stack_grow(struct zc_stack *stack);
+
+ZC_HOT size_t zc_stack_depth(const struct zc_stack *stack)
+{
+    return (size_t)(stack->top - stack->base);
+}
+
+/*
+ * Applies an edge that needs neither repair nor memory; otherwise fails and changes nothing.
+ * It has no branch on `begin`, which real programs make unpredictable.
+ */
+ZC_HOT bool zc_stack_step(struct zc_stack *stack, size_t begin, uint32_t location)
+{
+    uint32_t mismatch = (*stack->top ^ location) & ((uint32_t)begin - 1);
+    if (zc_unlikely(mismatch || stack->top == stack->limit))
+        return false;
+    stack->top[1] = location;
+    stack->top += 2 * (ptrdiff_t)begin - 1;
+    return true;
+}
+
+/* `what` is a zc_fault, or ZC_FAULTS for app info. */
+static inline uint64_t zc_notice_key(uint32_t what, uint32_t id)
+{
+    return (uint64_t)what << 32 | id;
+}
+
+#endif
