@@ -1,0 +1,16 @@
+/*
+ * The cases, each written once against the probes that a header in interfaces/ defines.
+ *
+ * To add one: write NAME_loop and NAME_step in a file here, list it below, give floor.h, native.h
+ * and abi.h any new probe, and add its row to harness/catalogue.py.
+ */
+#include "fiber.h"
+#include "frame.h"
+#include "location.h"
+#include "message.h"
+#include "plot.h"
+#include "text.h"
+#include "zone.h"
+
+#define ALL_CASES \
+    CASE(zone), CASE(location), CASE(text), CASE(message), CASE(plot), CASE(frame), CASE(fiber)

@@ -1,0 +1,61 @@
+"""Who is measured, and at what."""
+
+from dataclasses import dataclass
+from enum import IntEnum
+
+
+class Record(IntEnum):
+    """The ids, in protocol 76, by which the peer counts the operations that arrive."""
+
+    ZONE_TEXT = 0
+    MESSAGE = 2
+    ZONE_END = 17
+    PLOT_DOUBLE = 47
+    FIBER_LEAVE = 59
+    FRAME_MARK = 70
+
+
+@dataclass(frozen=True)
+class Contender:
+    """A client behind one interface. The name ends the names of its programs."""
+
+    name: str
+    title: str
+    ours: bool
+
+
+NATIVE = Contender("native", "zonecast, own API", ours=True)
+ABI = Contender("abi", "zonecast, Tracy's C ABI", ours=True)
+STOCK = Contender("stock", "Tracy, C ABI", ours=False)
+MACRO = Contender("macro", "Tracy, C++ macro", ours=False)
+CONTENDERS = (NATIVE, ABI, STOCK, MACRO)
+C_CONTENDERS = (NATIVE, ABI, STOCK)
+
+
+@dataclass(frozen=True)
+class Case:
+    """An operation from cases/, under the name that it has there."""
+
+    name: str
+    title: str
+    record: Record
+    """One of these reaches the peer for each operation."""
+    target: float
+    """How many times less overhead than the stock client we must have through the C ABI."""
+    contenders: tuple[Contender, ...] = C_CONTENDERS
+    needs_fibers: bool = False
+
+
+ZONE = Case("zone", "Zone", Record.ZONE_END, 4, contenders=CONTENDERS)
+MESSAGE = Case("message", "Message of 38 bytes", Record.MESSAGE, 1.5)
+CASES = (
+    ZONE,
+    Case("location", "Zone with a run-time location", Record.ZONE_END, 3),
+    Case("text", "Zone with 22 bytes of text", Record.ZONE_TEXT, 3),
+    MESSAGE,
+    Case("plot", "Plot point", Record.PLOT_DOUBLE, 1.5),
+    Case("frame", "Frame mark", Record.FRAME_MARK, 2),
+    Case("fiber", "Fiber enter and leave", Record.FIBER_LEAVE, 2, needs_fibers=True),
+)
+
+SHAPES = ("empty", "varied")

@@ -1,0 +1,168 @@
+"""The cost of each operation, with a peer attached."""
+
+import signal
+import subprocess
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from statistics import median
+
+from .catalogue import Case, Contender
+from .programs import BenchError, Build, Peer, Received, Workload, fresh_port
+
+PROFILE_SECONDS = 5
+
+
+@dataclass(frozen=True)
+class Cell:
+    """The conditions under which contenders are compared."""
+
+    case: Case
+    shape: str
+    threads: int
+
+    def __str__(self) -> str:
+        return f"{self.case.name}, {self.shape}, {self.threads} thread{'s' * (self.threads > 1)}"
+
+
+@dataclass(frozen=True)
+class Round:
+    """Figures per operation. Caller and total are above the floor; wall is the whole loop's."""
+
+    floor_ns: float
+    caller_ns: float
+    total_ns: float
+    wall_ns: float
+    wire_bytes: float
+
+
+@dataclass(frozen=True)
+class Result:
+    rounds: list[Round]
+    p999_ns: float
+    peak_rss_mib: float
+
+    @property
+    def median(self) -> Round:
+        columns = zip(*(vars(each).values() for each in self.rounds), strict=True)
+        return Round(*map(median, columns))
+
+
+Results = dict[Cell, dict[Contender, Result]]
+
+
+class Session:
+    """A contender's program and its peer, which last for all the rounds of a cell."""
+
+    def __init__(self, cell: Cell, workload: Workload, peer: Peer) -> None:
+        self.cell, self.workload, self.peer = cell, workload, peer
+        self.job = (cell.case.name, cell.shape)
+        self.expected = 0
+        self.wire_bytes = 0
+
+    def _expect(self, count: int) -> None:
+        self.peer.expect(self.cell.case.record, self.expected + count)
+        self.expected += count
+
+    def _settle(self) -> Received:
+        received = self.peer.received()
+        arrived = received.counts[self.cell.case.record]
+        if arrived < self.expected:
+            lost = self.expected - arrived
+            raise BenchError(f"{self.workload.name} ({self.cell}) lost {lost} operations")
+        # A client may add records of its own, which must not make up for a later loss.
+        self.expected = arrived
+        self.wire_bytes = received.wire_bytes
+        return received
+
+    def play(self, count: int) -> None:
+        self._expect(count)
+        self.workload.run("client", *self.job, count)
+        self._settle()
+
+    def round(self, count: int) -> Round:
+        # A floor that paid for cold caches and sleeping cores would shrink the overhead.
+        self.workload.run("floor", *self.job, count // 8)
+        floor = self.workload.run("floor", *self.job, count)
+
+        earlier_bytes = self.wire_bytes
+        self._expect(count)
+        run = self.workload.run("client", *self.job, count)
+        received = self._settle()
+        process_ns = received.process_clock - run.process_clock_at_start
+        return Round(
+            floor_ns=floor.caller_ns / count,
+            caller_ns=(run.caller_ns - floor.caller_ns) / count,
+            total_ns=(process_ns - floor.caller_ns) / count,
+            wall_ns=run.wall_ns / count,
+            wire_bytes=(received.wire_bytes - earlier_bytes) / count,
+        )
+
+    def p999_ns(self, count: int) -> int:
+        floor = self.workload.time_each("floor", *self.job, count // 8)
+        self._expect(count)
+        client = self.workload.time_each("client", *self.job, count)
+        self._settle()
+        return client.p999_ns - floor.median_ns
+
+
+@contextmanager
+def _warm_session(build: Build, cell: Cell, contender: Contender, count: int) -> Iterator[Session]:
+    settings = {}
+    if cell.case.needs_fibers and not contender.ours:
+        settings["LD_LIBRARY_PATH"] = str(build.fibers)
+    port = fresh_port()
+    with (
+        build.workload(contender, cell.threads, port, **settings) as workload,
+        build.peer(port) as peer,
+    ):
+        # zonecast does not listen before its first event.
+        workload.run("client", cell.case.name, cell.shape, 1)
+        peer.await_connection()
+        session = Session(cell, workload, peer)
+        session.expected = 1
+        session.play(count)
+        yield session
+
+
+def _in_turn(contenders: Sequence[Contender], repeats: int) -> Iterator[Contender]:
+    """Rotates the order, so that nobody always goes first."""
+    for repeat in range(repeats):
+        first = repeat % len(contenders)
+        yield from (*contenders[first:], *contenders[:first])
+
+
+def measure(
+    build: Build, cell: Cell, contenders: Sequence[Contender], count: int, repeats: int
+) -> dict[Contender, Result]:
+    rounds: dict[Contender, list[Round]] = {each: [] for each in contenders}
+    tails: dict[Contender, list[int]] = {each: [] for each in contenders}
+    with ExitStack() as stack:
+        sessions = {
+            each: stack.enter_context(_warm_session(build, cell, each, count))
+            for each in contenders
+        }
+        for each in _in_turn(contenders, repeats):
+            rounds[each].append(sessions[each].round(count))
+        # Before the timed pass, whose samples take memory too.
+        peaks = {each: sessions[each].workload.memory_mib("VmHWM") for each in contenders}
+        for each in _in_turn(contenders, min(repeats, 3)):
+            tails[each].append(sessions[each].p999_ns(count // 5))
+    return {each: Result(rounds[each], median(tails[each]), peaks[each]) for each in contenders}
+
+
+def profile(build: Build, cell: Cell, contender: Contender, count: int, output: Path) -> None:
+    """Plays the cell, without its floor, under `perf record`."""
+    with _warm_session(build, cell, contender, count) as session:
+        pid = str(session.workload.process.pid)
+        with subprocess.Popen(["perf", "record", "-F", "10000", "-o", output, "-p", pid]) as perf:
+            try:
+                end = time.monotonic() + PROFILE_SECONDS
+                while time.monotonic() < end:
+                    session.play(count)
+            finally:
+                perf.send_signal(signal.SIGINT)
+    if perf.returncode > 0:
+        raise BenchError(f"perf ended with status {perf.returncode}")

@@ -1,0 +1,62 @@
+/* The probes as bare clock reads, one for each time that the event has to carry. */
+#ifndef BENCH_FLOOR_H
+#define BENCH_FLOOR_H
+
+#include "driver/script.h"
+#include "driver/ticks.h"
+
+/* Makes the compiler produce the value, so that the floor prepares arguments as a client's does. */
+#define KEEP(value) __asm__ volatile("" : : "r"(value))
+
+static inline int stamp(const void *argument)
+{
+    KEEP(argument);
+    KEEP(ticks());
+    return 0;
+}
+
+static inline void end_zone(const int *zone)
+{
+    (void)zone;
+    KEEP(ticks());
+}
+
+#define PROBE_ZONE(zone, name) \
+    const int zone __attribute__((cleanup(end_zone), unused)) = stamp(name)
+#define PROBE_ZONE_AT(zone, place) PROBE_ZONE(zone, place)
+
+static inline void probe_zone_text(int zone, const char *text, size_t size)
+{
+    (void)zone;
+    KEEP(text);
+    KEEP(size);
+}
+
+static inline void probe_message(const char *text, size_t size)
+{
+    KEEP(size);
+    stamp(text);
+}
+
+static inline void probe_plot(const char *name, double value)
+{
+    KEEP(value);
+    stamp(name);
+}
+
+static inline void probe_frame(const char *name)
+{
+    stamp(name);
+}
+
+static inline void probe_fiber_enter(const char *name)
+{
+    stamp(name);
+}
+
+static inline void probe_fiber_leave(void)
+{
+    KEEP(ticks());
+}
+
+#endif

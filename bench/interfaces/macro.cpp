@@ -1,0 +1,8 @@
+/* Zones through Tracy's C++ macro, which is its fastest path. */
+#include <tracy/Tracy.hpp>
+
+#define PROBE_ZONE(zone, name) ZoneScopedN(name)
+
+#include "cases/zone.h"
+
+const struct bench_case client_cases[] = {CASE(zone), END_OF_CASES};
