@@ -1,8 +1,13 @@
 net_library = static_library(
   'net',
   'address.c',
+  'dial.c',
+  'connection.c',
+  'listen.c',
+  'peer.c',
+  'server.c',
   include_directories: internal_headers,
-  dependencies: libev,
+  dependencies: [libev, lz4],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )

@@ -17,6 +17,8 @@ struct zc_names *zc_names_new(void)
         [ZC_STRING_OVERFLOW] = "(too many names)",
         [ZC_STRING_ZONECAST] = "zonecast",
         [ZC_STRING_WAITING] = "zonecast: waiting for room in the queue",
+        [ZC_STRING_TRACKS] = "(too many threads and fibers)",
+        [ZC_STRING_BLANK] = "",
     };
     static const struct zc_location overflow = {ZC_STRING_OVERFLOW, ZC_STRING_ZONECAST, 0, 0, 0};
     static const struct zc_location waiting = {ZC_STRING_WAITING, ZC_STRING_ZONECAST, 0, 0,

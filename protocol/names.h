@@ -18,6 +18,8 @@ enum {
     ZC_STRING_OVERFLOW, /* Stands in for a name that found no room. */
     ZC_STRING_ZONECAST,
     ZC_STRING_WAITING,
+    ZC_STRING_TRACKS, /* Names the track that threads or fibers share past a viewer's limit. */
+    ZC_STRING_BLANK,  /* Empty too, for where 0 cannot be used. */
     ZC_STRING_FIRST = 16
 };
 

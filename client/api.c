@@ -1,0 +1,184 @@
+/* The events of <zonecast/zonecast.h> that are not inline. */
+#include "client/emit.h"
+#include "client/unnoticed.h"
+#include "protocol/memory.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+static void emit_formatted(enum zc_kind kind, uint32_t id, uint32_t aux, const char *format,
+                           va_list arguments)
+{
+    struct zc_queue *queue = zc_enter(kind);
+    if (!queue)
+        return;
+    int error = errno;
+    va_list again;
+    va_copy(again, arguments);
+    char small[512];
+    int size = vsnprintf(small, sizeof small, format, arguments);
+
+    /* A character more than is kept, so that the cut can fall between two. */
+    const size_t large_size = ZC_TEXT_MAX + 8;
+    char *large = size >= (int)sizeof small ? zc_alloc(large_size) : NULL;
+    if (large) {
+        errno = error; /* For %m. */
+        size = vsnprintf(large, large_size, format, again);
+    }
+    va_end(again);
+
+    if (size < 0)
+        zc_put_text(queue, kind, id, aux, zc_text_of(format));
+    else if (large)
+        zc_put_text(queue, kind, id, aux, (struct zc_text){large, (size_t)size});
+    else
+        zc_put_text(queue, kind, id, aux, (struct zc_text){small, zc_min(size, sizeof small - 1)});
+    zc_free(large, large_size);
+    errno = error;
+    zc_leave(queue);
+}
+
+#define EMIT_FORMATTED(kind, id, aux, format)             \
+    do {                                                  \
+        va_list arguments;                                \
+        va_start(arguments, format);                      \
+        emit_formatted(kind, id, aux, format, arguments); \
+        va_end(arguments);                                \
+    } while (0)
+
+/* ---- Zones ---------------------------------------------------------------------------------- */
+
+zc_zone zc_zone_begin_at(const struct zc_source *source)
+{
+    struct zc_queue *queue = zc_enter(ZC_EV_ZONE_BEGIN);
+    if (!queue)
+        return (zc_zone){0};
+    return (zc_zone){zc_begin_and_leave(queue, zc_intern_source(source), zc_source_label(source))};
+}
+
+void zc_zone_text(zc_zone zone, const char *text, size_t size)
+{
+    if (zone.location)
+        zc_emit_text(ZC_EV_ZONE_TEXT, zone.location, 0, (struct zc_text){text, size});
+}
+
+void zc_zone_textf(zc_zone zone, const char *format, ...)
+{
+    if (zone.location)
+        EMIT_FORMATTED(ZC_EV_ZONE_TEXT, zone.location, 0, format);
+}
+
+void zc_zone_name(zc_zone zone, const char *name, size_t size)
+{
+    if (zone.location)
+        zc_emit_text(ZC_EV_ZONE_NAME, zone.location, 0, (struct zc_text){name, size});
+}
+
+void zc_zone_value(zc_zone zone, uint64_t value)
+{
+    if (zone.location)
+        zc_emit_value(ZC_EV_ZONE_VALUE, zone.location, 0, value);
+}
+
+void zc_zone_color(zc_zone zone, uint32_t color)
+{
+    if (zone.location)
+        zc_emit_value(ZC_EV_ZONE_COLOR, zone.location, color, 0);
+}
+
+/* ---- Messages ------------------------------------------------------------------------------- */
+
+void zc_log(enum zc_severity severity, uint32_t color, const char *text, size_t size)
+{
+    zc_emit_text(ZC_EV_MESSAGE, (uint32_t)zc_min(severity, ZC_SEVERITY_FATAL), color,
+                 (struct zc_text){text, size});
+}
+
+void zc_logf(enum zc_severity severity, uint32_t color, const char *format, ...)
+{
+    EMIT_FORMATTED(ZC_EV_MESSAGE, (uint32_t)zc_min(severity, ZC_SEVERITY_FATAL), color, format);
+}
+
+void zc_message(const char *text)
+{
+    zc_emit_text(ZC_EV_MESSAGE, ZC_SEVERITY_INFO, 0, zc_text_of(text));
+}
+
+void zc_messagef(const char *format, ...)
+{
+    EMIT_FORMATTED(ZC_EV_MESSAGE, ZC_SEVERITY_INFO, 0, format);
+}
+
+void zc_app_info(const char *text)
+{
+    zc_emit_named(ZC_EV_APP_INFO, text, 0, 0, 0);
+}
+
+/* ---- Plots and frames ----------------------------------------------------------------------- */
+
+void zc_plot(const char *name, double value)
+{
+    zc_emit_named(ZC_EV_PLOT_DOUBLE, name, 0, 0, zc_load64(&value));
+}
+
+void zc_plot_float(const char *name, float value)
+{
+    zc_emit_named(ZC_EV_PLOT_FLOAT, name, 0, 0, zc_load32(&value));
+}
+
+void zc_plot_int(const char *name, int64_t value)
+{
+    zc_emit_named(ZC_EV_PLOT_INT, name, 0, 0, (uint64_t)value);
+}
+
+void zc_plot_config(const char *name, enum zc_plot_format format, bool step, bool fill,
+                    uint32_t color)
+{
+    zc_emit_named(ZC_EV_PLOT_CONFIG, name, 0, color,
+                  (uint8_t)format | (uint32_t)step << 8 | (uint32_t)fill << 16);
+}
+
+void zc_frame_mark(void)
+{
+    zc_emit_value(ZC_EV_FRAME_MARK, 0, 0, 0);
+}
+
+void zc_frame_mark_named(const char *name)
+{
+    if (name)
+        zc_emit_named(ZC_EV_FRAME_MARK, name, 0, 0, 0);
+    else
+        zc_emit_value(ZC_EV_FRAME_MARK, 0, 0, 0);
+}
+
+void zc_frame_start(const char *name)
+{
+    struct zc_queue *queue = zc_enter(ZC_EV_FRAME_START);
+    if (queue) {
+        bool unrecorded = zc_gate_bits() & ZC_GATE_CLOSED;
+        zc_put_value(queue, ZC_EV_FRAME_START, zc_intern_name(name, 0), unrecorded, 0);
+        zc_leave(queue);
+    }
+}
+
+void zc_frame_end(const char *name)
+{
+    zc_emit_named(ZC_EV_FRAME_END, name, 0, 0, 0);
+}
+
+/* ---- Threads and fibers --------------------------------------------------------------------- */
+
+void zc_thread_name(const char *name)
+{
+    zc_emit_named(ZC_EV_THREAD_NAME, name, 0, 0, 0);
+}
+
+void zc_fiber_enter(const char *name)
+{
+    zc_emit_named(ZC_EV_FIBER_ENTER, name, 0, 0, 0);
+}
+
+void zc_fiber_leave(void)
+{
+    zc_emit_value(ZC_EV_FIBER_LEAVE, 0, 0, 0);
+}

@@ -1,0 +1,53 @@
+/*
+ * Events are stamped in ticks: of the CPU's counter, or else of CLOCK_MONOTONIC. The drain turns
+ * them into nanoseconds along a line that it keeps bending to follow that clock.
+ */
+#ifndef ZC_CLIENT_CLOCK_H
+#define ZC_CLIENT_CLOCK_H
+
+#include "protocol/bytes.h"
+
+#include <time.h>
+#include <zonecast/zonecast.h>
+
+uint64_t zc_nanoseconds(clockid_t clock);
+
+ZC_HOT uint64_t zc_ticks(void)
+{
+    return zc_unlikely(zc_gate_bits() & ZC_GATE_NO_COUNTER) ? zc_nanoseconds(CLOCK_MONOTONIC)
+                                                            : zc_read_counter();
+}
+
+/* Keeps a read of the counter on its own side of the loads around it. */
+ZC_HOT void zc_clock_fence(void)
+{
+#ifdef __x86_64__
+    __asm__ volatile("lfence" ::: "memory");
+#else
+    __asm__ volatile("isb" ::: "memory");
+#endif
+}
+
+/* A moment on both clocks, and the slope of the line through it. */
+struct zc_clock {
+    uint64_t ticks;
+    uint64_t time;
+    int64_t rate; /* Nanoseconds in 2^32 ticks. */
+};
+
+struct zc_calibration {
+    struct zc_clock line;
+    uint64_t start;
+};
+
+void zc_calibration_start(struct zc_calibration *calibration);
+
+/* Makes the line good for every tick up to now. Returns now. */
+struct zc_clock zc_calibration_update(struct zc_calibration *calibration);
+
+ZC_HOT uint64_t zc_clock_time(const struct zc_clock *clock, uint64_t ticks)
+{
+    return clock->time + (uint64_t)((__int128)(int64_t)(ticks - clock->ticks) * clock->rate >> 32);
+}
+
+#endif

@@ -1,0 +1,280 @@
+/*
+ * Zones and messages need no order across threads, and are read in long runs. Fiber switches, plots
+ * and frames do: each queue is read up to its next such event, and a heap picks the earliest.
+ *
+ * A pass reads the clock (the horizon) and then takes a snapshot of every queue. If an event was
+ * stamped before the horizon, all that happened before it on other threads is in the snapshots.
+ * Later ones are left for the next pass. One that was stamped early but published late is clamped.
+ */
+#include "client/drain.h"
+
+#include "client/emit.h"
+#include "client/linux/system.h"
+
+/* A queue, and the rank of the ordered event at which it has stopped. */
+struct turn {
+    uint64_t rank;
+    struct zc_queue *queue;
+};
+
+static const uint64_t RANK_NONE = UINT64_MAX;
+
+/* Ranks count from the horizon's side, so that the width of a tick count does not matter. */
+static const uint64_t RANK_HORIZON = 1ULL << 62;
+
+/* How far one core's counter may lead another's before we take a tick for nonsense. */
+static const uint64_t SKEW_MAX = 1 << 24;
+
+ZC_HOT bool is_ordered(enum zc_kind kind)
+{
+    return kind >= ZC_EV_FIBER_ENTER && kind <= ZC_EV_FRAME_END;
+}
+
+ZC_HOT bool needs_thread(enum zc_kind kind)
+{
+    return kind <= ZC_EV_FIBER_LEAVE;
+}
+
+/* At equal times, giving something up goes before taking it. */
+ZC_HOT uint64_t rank_of(enum zc_kind kind, uint64_t ticks, uint64_t horizon)
+{
+    bool takes = kind == ZC_EV_FIBER_ENTER || kind == ZC_EV_FRAME_START;
+    return RANK_HORIZON + 2 * (ticks - horizon) - !takes;
+}
+
+ZC_HOT void select_thread(struct zc_log *log, const struct zc_queue *queue)
+{
+    if (zc_unlikely(!log->state.thread || log->state.thread->id != queue->thread))
+        zc_log_add(log, (struct zc_event){.kind = ZC_EV_THREAD, .id = queue->thread});
+}
+
+/* Takes edges for as long as they need no repair and fit the short form. Returns where it stopped.
+ */
+ZC_HOT const uint8_t *take_edges(struct zc_drain *drain, const uint8_t *at, const uint8_t *end)
+{
+    struct zc_log *log = drain->log;
+    struct zc_track *track = log->state.track;
+    const struct zc_clock clock = drain->calibration.line;
+    struct zc_pen pen = log->writer.pen;
+    if (!track || pen.time < track->time ||
+        (pen.time > track->time && zc_clock_time(&clock, zc_load64(at + 4)) <= pen.time))
+        return at;
+
+    const uint16_t *ops_end = log->writer.ops + ZC_BLOCK_OPS;
+    struct zc_stack stack = track->stack;
+    do {
+        uint32_t head = zc_load32(at);
+        uint32_t location = head >> 8;
+        uint64_t time = zc_max(zc_clock_time(&clock, zc_load64(at + 4)), pen.time + 1);
+        if (zc_unlikely((uint8_t)head > ZC_EDGE_BEGIN || !location ||
+                        time - pen.time > ZC_EDGE_MAX_DELTA) ||
+            !zc_stack_step(&stack, head & 1, location))
+            break;
+        zc_write_edge(&pen, time, head & 1, location);
+        at += ZC_EDGE_SIZE;
+    } while (at != end && pen.op != ops_end);
+
+    if (pen.op != log->writer.pen.op) {
+        log->events += (uint64_t)(pen.op - log->writer.pen.op);
+        log->writer.pen = pen;
+        track->stack.top = stack.top;
+        track->time = pen.time;
+        if (zc_unlikely(pen.op == ops_end))
+            zc_log_seal(log);
+    }
+    return at;
+}
+
+/* Takes any one record. With a constant kind, all that does not concern it folds away. */
+ZC_HOT const uint8_t *take_record(struct zc_drain *drain, struct zc_queue *queue, enum zc_kind kind,
+                                  uint64_t ticks, const uint8_t *at)
+{
+    struct zc_event event = {.kind = kind, .id = zc_load32(at) >> 8};
+    if (!zc_is_annotation(kind))
+        event.time = zc_clock_time(&drain->calibration.line, ticks);
+    if (kind > ZC_EV_ZONE_BEGIN) {
+        event.aux = zc_load32(at + ZC_EDGE_SIZE);
+        event.value = zc_load64(at + ZC_EDGE_SIZE + 4);
+    }
+    at += kind > ZC_EV_ZONE_BEGIN ? ZC_RECORD_SIZE : ZC_EDGE_SIZE;
+    if (zc_has_text(kind)) {
+        event.text = (const char *)at;
+        event.size = (uint32_t)event.value;
+        event.value = 0;
+        at += event.size;
+    }
+    if (kind == ZC_EV_THREAD_NAME)
+        queue->name = event.id;
+    if (needs_thread(kind))
+        select_thread(drain->log, queue);
+    zc_log_add(drain->log, event);
+    return at;
+}
+
+/* Reads up to `end`, or to an ordered event whose rank is above `bound`. Returns that rank. */
+static uint64_t take_span(struct zc_drain *drain, struct zc_queue *queue, const uint8_t *end,
+                          uint64_t horizon, uint64_t bound)
+{
+    const uint8_t *at = queue->read;
+    uint64_t rank = RANK_NONE;
+    while (at != end) {
+        enum zc_kind kind = *at;
+        if (kind <= ZC_EV_ZONE_BEGIN) {
+            select_thread(drain->log, queue);
+            const uint8_t *start = at;
+            at = take_edges(drain, at, end);
+            if (at != start)
+                continue;
+        }
+
+        uint64_t ticks = zc_load64(at + 4);
+        if (zc_unlikely(ticks > drain->now.ticks + SKEW_MAX))
+            ticks = horizon;
+        if (is_ordered(kind) && rank_of(kind, ticks, horizon) > bound) {
+            rank = rank_of(kind, ticks, horizon);
+            break;
+        }
+
+#define SPECIALISE(constant)                                 \
+    case constant:                                           \
+        at = take_record(drain, queue, constant, ticks, at); \
+        break
+
+        switch (kind) {
+            SPECIALISE(ZC_EV_ZONE_TEXT);
+            SPECIALISE(ZC_EV_MESSAGE);
+            SPECIALISE(ZC_EV_PLOT_INT);
+            SPECIALISE(ZC_EV_PLOT_DOUBLE);
+        default:
+            at = take_record(drain, queue, kind, ticks, at);
+        }
+    }
+    drain->bytes += (size_t)(at - queue->read);
+    queue->read = at;
+    return rank;
+}
+
+/* The same, from chunk to chunk up to the snapshot. */
+static uint64_t take_turn(struct zc_drain *drain, struct zc_queue *queue, uint64_t horizon,
+                          uint64_t bound)
+{
+    for (;;) {
+        uintptr_t snapshot = (uintptr_t)queue->snapshot;
+        bool is_last = snapshot >= (uintptr_t)zc_chunk_start(queue->first) &&
+                       snapshot <= (uintptr_t)queue->first->limit;
+        uint64_t rank =
+            take_span(drain, queue, is_last ? queue->snapshot : queue->first->end, horizon, bound);
+        if (is_last || rank != RANK_NONE)
+            return rank;
+        zc_queue_next_chunk(queue);
+    }
+}
+
+/* Moves the root of a heap down to its place. */
+static void sift_down(struct turn *heap, size_t count)
+{
+    struct turn moved = heap[0];
+    size_t i = 0;
+    for (size_t child = 1; child < count; child = 2 * i + 1) {
+        child += child + 1 < count && heap[child + 1].rank < heap[child].rank;
+        if (moved.rank <= heap[child].rank)
+            break;
+        heap[i] = heap[child];
+        i = child;
+    }
+    heap[i] = moved;
+}
+
+static void merge(struct zc_drain *drain, uint64_t horizon)
+{
+    struct turn *heap = (struct turn *)drain->heap.data;
+    size_t count = drain->heap.size / sizeof *heap;
+    while (count) {
+        uint64_t bound = RANK_HORIZON;
+        for (size_t child = 1; child <= 2 && child < count; child++)
+            bound = zc_min(bound, heap[child].rank);
+        heap[0].rank = take_turn(drain, heap[0].queue, horizon, bound);
+        if (heap[0].rank > RANK_HORIZON)
+            heap[0] = heap[--count];
+        sift_down(heap, count);
+    }
+}
+
+static uint64_t exit_ticks(const struct zc_queue *queue)
+{
+    return atomic_load_explicit(&queue->exit_ticks, memory_order_relaxed);
+}
+
+/* Puts each queue that has something new on the heap. All ranks are 0, so that is in order. */
+static void take_snapshots(struct zc_drain *drain)
+{
+    drain->heap.size = 0;
+    zc_queues_adopt(&drain->queues);
+    for (struct zc_queue *queue = drain->queues; queue; queue = queue->next) {
+        queue->gone = exit_ticks(queue) && !zc_thread_exists(queue->thread) &&
+                      !__atomic_load_n(&queue->tail.busy, __ATOMIC_ACQUIRE);
+        /* Acquire: the records before the cursor, and the links between their chunks. */
+        queue->snapshot = __atomic_load_n(&queue->tail.cursor, __ATOMIC_ACQUIRE);
+        if (queue->snapshot != queue->read)
+            zc_buffer_append(&drain->heap, &(struct turn){0, queue}, sizeof(struct turn));
+    }
+}
+
+static void retire_queues(struct zc_drain *drain)
+{
+    for (struct zc_queue **link = &drain->queues; *link;) {
+        struct zc_queue *queue = *link;
+        if (!queue->gone || queue->read != queue->snapshot) {
+            link = &queue->next;
+            continue;
+        }
+        uint64_t time = zc_clock_time(&drain->calibration.line, exit_ticks(queue));
+        select_thread(drain->log, queue);
+        zc_log_add(drain->log, (struct zc_event){.kind = ZC_EV_THREAD_EXIT,
+                                                 .time = zc_min(time, drain->now.time)});
+        *link = queue->next;
+        zc_queue_free(queue);
+    }
+}
+
+size_t zc_drain_run(struct zc_drain *drain)
+{
+    zc_clock_fence();
+    uint64_t horizon = zc_ticks();
+    zc_clock_fence();
+    take_snapshots(drain);
+    drain->now = zc_calibration_update(&drain->calibration);
+
+    drain->bytes = 0;
+    merge(drain, horizon);
+    zc_pool_wake_waiters();
+    retire_queues(drain);
+    drain->log->state.drops += zc_queues_take_drops();
+    zc_log_set_time(drain->log, drain->now.time);
+    return drain->bytes;
+}
+
+static void note_total(struct zc_drain *drain, enum zc_kind kind, uint64_t total, uint64_t *noted)
+{
+    if (total != *noted)
+        zc_log_add(drain->log,
+                   (struct zc_event){.kind = kind, .time = drain->log->now, .value = total});
+    *noted = total;
+}
+
+void zc_drain_note_totals(struct zc_drain *drain)
+{
+    note_total(drain, ZC_EV_DROPS, drain->log->state.drops, &drain->drops_noted);
+    note_total(drain, ZC_EV_REPAIRS, drain->log->state.repairs, &drain->repairs_noted);
+    zc_log_seal(drain->log);
+}
+
+void zc_drain_start(struct zc_drain *drain, struct zc_log *log)
+{
+    drain->log = log;
+    drain->drops_noted = drain->repairs_noted = 0;
+    for (const struct zc_queue *queue = drain->queues; queue; queue = queue->next) {
+        select_thread(log, queue);
+        zc_log_add(log, (struct zc_event){.kind = ZC_EV_THREAD_NAME, .id = queue->name});
+    }
+}

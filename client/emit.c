@@ -1,0 +1,75 @@
+/* The slow paths of recording an event. */
+#include "client/emit.h"
+
+#include "client/gate.h"
+#include "client/life.h"
+#include "client/linux/system.h"
+#include "client/unnoticed.h"
+
+/* Returns the new queue, entered; or null. */
+static struct zc_queue *attach(void)
+{
+    ZC_UNNOTICED;
+    struct zc_queue *queue = zc_queue_attach();
+    if (!queue || !zc_tail_enter(&queue->tail))
+        return NULL;
+    char name[16];
+    zc_put_value(queue, ZC_EV_THREAD_NAME, zc_intern_name(zc_thread_system_name(name), 0), 0, 0);
+    return queue;
+}
+
+struct zc_queue *zc_enter_slow(uint32_t refusing_bits)
+{
+    struct zc_queue_tail *tail = zc_thread_tail;
+    if (tail == &zc_muted_tail)
+        return NULL;
+    uint32_t gate = zc_ensure_started();
+    if (gate & refusing_bits)
+        return NULL;
+
+    /* Before the clock is read, so that the system call is not charged to a zone that begins. */
+    if ((gate & ZC_GATE_ASLEEP) && zc_gate_set(ZC_GATE_ASLEEP, false))
+        zc_bell_ring();
+
+    tail = zc_thread_tail;
+    if (zc_tail_enter(tail))
+        return (struct zc_queue *)tail;
+    struct zc_queue *queue = tail ? NULL : attach();
+    if (!queue)
+        zc_count_drop();
+    return queue;
+}
+
+uint32_t zc_edge_slow(uint32_t location, uint32_t kind)
+{
+    struct zc_queue *queue = zc_enter((enum zc_kind)kind);
+    if (!queue)
+        return 0;
+    bool recorded = zc_put_edge(queue, (enum zc_kind)kind, location);
+    zc_leave(queue);
+    return recorded ? location : 0;
+}
+
+uint32_t zc_begin_at_place(const struct zc_place *place)
+{
+    struct zc_queue *queue = zc_enter(ZC_EV_ZONE_BEGIN);
+    if (!queue)
+        return 0;
+    uint32_t location = zc_intern_place(place);
+    const char *label = place->name && *place->name ? place->name : place->function;
+    return zc_begin_and_leave(queue, location,
+                              zc_text_of(location == ZC_LOCATION_OVERFLOW ? label : NULL));
+}
+
+uint32_t zc_site_begin_slow(struct zc_site *site)
+{
+    uint32_t location = __atomic_load_n(&site->location, __ATOMIC_ACQUIRE);
+    if (location)
+        return zc_edge_slow(location, ZC_EDGE_BEGIN);
+
+    const struct zc_place place = {site->name, site->function, site->file, site->line, site->color};
+    location = zc_begin_at_place(&place);
+    if (location > ZC_LOCATION_OVERFLOW)
+        __atomic_store_n(&site->location, location, __ATOMIC_RELEASE);
+    return location;
+}

@@ -1,0 +1,150 @@
+/*
+ * How every interface records an event: zc_enter(), then any interning, zc_put_…(), zc_leave().
+ * The zc_emit_…() functions are those steps for the common shapes.
+ */
+#ifndef ZC_CLIENT_EMIT_H
+#define ZC_CLIENT_EMIT_H
+
+#include "client/clock.h"
+#include "client/intern.h"
+#include "client/queue.h"
+
+/* Events that close, name or configure something are wanted during a pause too. */
+ZC_HOT uint32_t zc_refusing_bits(enum zc_kind kind)
+{
+    switch (kind) {
+    case ZC_EV_ZONE_BEGIN:
+    case ZC_EV_MESSAGE:
+    case ZC_EV_PLOT_INT:
+    case ZC_EV_PLOT_FLOAT:
+    case ZC_EV_PLOT_DOUBLE:
+    case ZC_EV_FRAME_MARK:
+        return ZC_GATE_CLOSED;
+    default:
+        return ZC_GATE_STOPPED;
+    }
+}
+
+ZC_HOT bool zc_is_annotation(enum zc_kind kind)
+{
+    return kind >= ZC_EV_ZONE_TEXT && kind <= ZC_EV_ZONE_VALUE;
+}
+
+ZC_HOT bool zc_has_text(enum zc_kind kind)
+{
+    return kind == ZC_EV_ZONE_TEXT || kind == ZC_EV_ZONE_NAME || kind == ZC_EV_MESSAGE;
+}
+
+/* Starts the profiler, wakes the loop and gives the thread a queue, as far as each is needed. */
+__attribute__((cold)) struct zc_queue *zc_enter_slow(uint32_t refusing_bits);
+
+/* Takes the calling thread's queue. Returns null if an event of this kind is not to be recorded. */
+ZC_HOT struct zc_queue *zc_enter(enum zc_kind kind)
+{
+    uint32_t gate = zc_gate_bits();
+    struct zc_queue_tail *tail = zc_thread_tail;
+    if (gate & zc_refusing_bits(kind))
+        return NULL;
+    if (zc_unlikely(gate & (ZC_GATE_UNSTARTED | ZC_GATE_ASLEEP)) || !zc_tail_enter(tail))
+        return zc_enter_slow(zc_refusing_bits(kind));
+    return (struct zc_queue *)tail;
+}
+
+ZC_HOT void zc_leave(struct zc_queue *queue)
+{
+    zc_tail_leave(&queue->tail);
+}
+
+/* Returns where the record goes, with its head written; or null if it was dropped. */
+ZC_HOT uint8_t *zc_start_record(struct zc_queue *queue, enum zc_kind kind, uint32_t id, size_t size)
+{
+    /* Ends never wait and are never dropped for lack of room: there are only so many to come. */
+    uint8_t *record;
+    if (zc_unlikely(!zc_tail_has_room(&queue->tail, size, &record)) &&
+        !(record = zc_queue_extend(queue, size, kind == ZC_EV_ZONE_END)))
+        return NULL;
+
+    /* The time of an enter must be later than the hand-over that the caller has just seen. */
+    if (kind == ZC_EV_FIBER_ENTER)
+        zc_clock_fence();
+    zc_put_head(record, id, kind, zc_is_annotation(kind) ? 0 : zc_ticks());
+    return record;
+}
+
+ZC_HOT bool zc_put_edge(struct zc_queue *queue, enum zc_kind kind, uint32_t location)
+{
+    uint8_t *record = zc_start_record(queue, kind, location, ZC_EDGE_SIZE);
+    if (record)
+        zc_tail_publish(&queue->tail, record + ZC_EDGE_SIZE);
+    return record != NULL;
+}
+
+ZC_HOT void zc_put_value(struct zc_queue *queue, enum zc_kind kind, uint32_t id, uint32_t aux,
+                         uint64_t value)
+{
+    uint8_t *record = zc_start_record(queue, kind, id, ZC_RECORD_SIZE);
+    if (record)
+        zc_tail_publish(&queue->tail, zc_put64(zc_put32(record + ZC_EDGE_SIZE, aux), value));
+}
+
+ZC_HOT void zc_put_text(struct zc_queue *queue, enum zc_kind kind, uint32_t id, uint32_t aux,
+                        struct zc_text text)
+{
+    uint8_t *record =
+        zc_start_record(queue, kind, id, ZC_RECORD_SIZE + zc_min(text.size, ZC_TEXT_MAX));
+    if (!record)
+        return;
+    size_t size = zc_text_copy(record + ZC_RECORD_SIZE, text, ZC_TEXT_MAX);
+    zc_tail_publish(&queue->tail, zc_put64(zc_put32(record + ZC_EDGE_SIZE, aux), size) + size);
+}
+
+ZC_HOT void zc_emit_value(enum zc_kind kind, uint32_t id, uint32_t aux, uint64_t value)
+{
+    struct zc_queue *queue = zc_enter(kind);
+    if (queue) {
+        zc_put_value(queue, kind, id, aux, value);
+        zc_leave(queue);
+    }
+}
+
+ZC_HOT void zc_emit_text(enum zc_kind kind, uint32_t id, uint32_t aux, struct zc_text text)
+{
+    struct zc_queue *queue = zc_enter(kind);
+    if (queue) {
+        zc_put_text(queue, kind, id, aux, text);
+        zc_leave(queue);
+    }
+}
+
+/* An event whose `id` is a name. For `identity`, see zc_intern_name(). */
+ZC_HOT void zc_emit_named(enum zc_kind kind, const char *name, uintptr_t identity, uint32_t aux,
+                          uint64_t value)
+{
+    struct zc_queue *queue = zc_enter(kind);
+    if (queue) {
+        zc_put_value(queue, kind, zc_intern_name(name, identity), aux, value);
+        zc_leave(queue);
+    }
+}
+
+/* Begins a zone and leaves the queue. `label` is shown if the location found no room. */
+ZC_HOT uint32_t zc_begin_and_leave(struct zc_queue *queue, uint32_t location, struct zc_text label)
+{
+    if (!zc_put_edge(queue, ZC_EV_ZONE_BEGIN, location))
+        location = 0;
+    if (zc_unlikely(location == ZC_LOCATION_OVERFLOW))
+        zc_put_text(queue, ZC_EV_ZONE_NAME, location, 0, label);
+    zc_leave(queue);
+    return location;
+}
+
+static inline struct zc_text zc_source_label(const struct zc_source *source)
+{
+    return source->name_size ? (struct zc_text){source->name, source->name_size}
+                             : (struct zc_text){source->function, source->function_size};
+}
+
+/* Begins a zone, the general way. Returns its location, or 0 if it was not recorded. */
+uint32_t zc_begin_at_place(const struct zc_place *place);
+
+#endif

@@ -1,0 +1,293 @@
+#include "client/intern.h"
+
+#include "client/linux/system.h"
+#include "client/unnoticed.h"
+#include "protocol/memory.h"
+
+#define XXH_INLINE_ALL
+#include <xxhash.h>
+
+enum {
+    RUN_TIME_LOCATIONS_MAX = 49152,
+    FIRST_INDEX_SLOTS = 512,
+    NAME_HINTS_LOG2 = 12
+};
+
+/* Open addressing. A slot is 32 bits of hash above a handle, and is written once, with release. */
+struct table {
+    size_t mask;
+    _Atomic uint64_t slots[];
+};
+
+/* A table that has been outgrown is left to its readers: together they are smaller than the last.
+ */
+struct index {
+    struct table *_Atomic table;
+    size_t count;
+};
+
+struct string_key {
+    struct zc_text text;
+    uintptr_t identity;
+};
+
+static pthread_mutex_t lock =
+    PTHREAD_MUTEX_INITIALIZER; /* For adding. Nothing is taken under it. */
+static struct zc_names *names;
+static struct index string_index;
+static struct index location_index;
+static uintptr_t constants_start;
+static uintptr_t constants_end;
+
+static uintptr_t identities[ZC_STRINGS_MAX];
+static _Atomic uint32_t name_hints[1 << NAME_HINTS_LOG2];
+_Atomic uint16_t zc_place_hints[ZC_PLACE_HINTS];
+struct zc_place zc_constant_places[ZC_LOCATIONS_MAX];
+
+/* ---- Indexes -------------------------------------------------------------------------------- */
+
+ZC_HOT uint32_t find(struct index *index, uint32_t hash, bool (*is)(uint32_t, const void *),
+                     const void *key)
+{
+    struct table *table = atomic_load_explicit(&index->table, memory_order_acquire);
+    for (size_t i = hash & table->mask;; i = (i + 1) & table->mask) {
+        uint64_t slot = atomic_load_explicit(&table->slots[i], memory_order_acquire);
+        if (!slot || (slot >> 32 == hash && is((uint32_t)slot, key)))
+            return (uint32_t)slot;
+    }
+}
+
+static void place_slot(struct table *table, uint64_t slot)
+{
+    size_t i = (slot >> 32) & table->mask;
+    while (atomic_load_explicit(&table->slots[i], memory_order_relaxed))
+        i = (i + 1) & table->mask;
+    atomic_store_explicit(&table->slots[i], slot, memory_order_release);
+}
+
+/* The writers hold the lock, so their loads are relaxed. */
+static bool make_room(struct index *index)
+{
+    struct table *old = atomic_load_explicit(&index->table, memory_order_relaxed);
+    if (old && 2 * index->count <= old->mask)
+        return true;
+    size_t slots = old ? 2 * (old->mask + 1) : FIRST_INDEX_SLOTS;
+    struct table *table = zc_alloc(sizeof *table + slots * sizeof *table->slots);
+    if (!table)
+        return false;
+    table->mask = slots - 1;
+    for (size_t i = 0; old && i <= old->mask; i++) {
+        uint64_t slot = atomic_load_explicit(&old->slots[i], memory_order_relaxed);
+        if (slot)
+            place_slot(table, slot);
+    }
+    atomic_store_explicit(&index->table, table, memory_order_release);
+    return true;
+}
+
+static void insert(struct index *index, uint32_t hash, uint32_t handle)
+{
+    index->count++;
+    place_slot(atomic_load_explicit(&index->table, memory_order_relaxed),
+               (uint64_t)hash << 32 | handle);
+}
+
+struct zc_names *zc_intern_init(void)
+{
+    if (!names && make_room(&string_index) && make_room(&location_index)) {
+        names = zc_names_new();
+        zc_find_constants(&constants_start, &constants_end);
+    }
+    return names;
+}
+
+/* Whatever another thread was adding at the fork is either there, or unreachable. */
+void zc_intern_after_fork(void)
+{
+    pthread_mutex_init(&lock, NULL);
+}
+
+/* ---- Strings -------------------------------------------------------------------------------- */
+
+/* Longer texts are told apart, and compared, by as much of their start as is sure to be kept. */
+ZC_HOT struct zc_text comparable(struct zc_text text)
+{
+    const size_t kept = ZC_TEXT_MAX - 8;
+    return (struct zc_text){text.data, text.size > ZC_TEXT_MAX ? kept : text.size};
+}
+
+ZC_HOT uint64_t hash_text(struct zc_text text, uint64_t seed)
+{
+    text = comparable(text);
+    return XXH3_64bits_withSeed(text.data, text.size, seed);
+}
+
+ZC_HOT bool has_text(uint32_t handle, struct zc_text text)
+{
+    const struct zc_string *string = names->strings[handle];
+    struct zc_text part = comparable(text);
+    return (part.size == text.size ? string->size == text.size : string->size > part.size) &&
+           (!part.size || memcmp(string->text, part.data, part.size) == 0);
+}
+
+ZC_HOT bool is_string(uint32_t handle, const void *key)
+{
+    const struct string_key *string = key;
+    return identities[handle] == string->identity && has_text(handle, string->text);
+}
+
+/* Under the lock. */
+static uint32_t add_string(struct string_key key)
+{
+    uint32_t hash = (uint32_t)hash_text(key.text, key.identity);
+    uint32_t handle = find(&string_index, hash, is_string, &key);
+    if (handle)
+        return handle;
+    handle = zc_names_string_count(names);
+    if (!make_room(&string_index) || !zc_names_define_string(names, handle, key.text))
+        return ZC_STRING_OVERFLOW;
+    identities[handle] = key.identity;
+    insert(&string_index, hash, handle);
+    return handle;
+}
+
+static __attribute__((noinline)) uint32_t intern_string(struct string_key key)
+{
+    uint32_t handle =
+        find(&string_index, (uint32_t)hash_text(key.text, key.identity), is_string, &key);
+    if (handle)
+        return handle;
+    ZC_UNNOTICED;
+    pthread_mutex_lock(&lock);
+    handle = add_string(key);
+    pthread_mutex_unlock(&lock);
+    return handle;
+}
+
+uint32_t zc_intern_text(struct zc_text text)
+{
+    return intern_string((struct string_key){text, 0});
+}
+
+uint32_t zc_intern_name(const char *name, uintptr_t identity)
+{
+    name = name ? name : "";
+
+    /* Acquire and release: the string is defined before a hint names it. */
+    _Atomic uint32_t *hint =
+        &name_hints[(uintptr_t)name * 0x9e3779b97f4a7c15U >> (64 - NAME_HINTS_LOG2)];
+    uint32_t handle = atomic_load_explicit(hint, memory_order_acquire);
+    if (handle && identities[handle] == identity && strcmp(names->strings[handle]->text, name) == 0)
+        return handle;
+    handle = intern_string((struct string_key){zc_text_of(name), identity});
+    atomic_store_explicit(hint, handle, memory_order_release);
+    return handle;
+}
+
+/* ---- Locations ------------------------------------------------------------------------------ */
+
+ZC_HOT uint32_t hash_source(const struct zc_source *source)
+{
+    return (uint32_t)(hash_text((struct zc_text){source->name, source->name_size},
+                                (uint64_t)source->color << 32 | source->line) +
+                      3 * hash_text((struct zc_text){source->function, source->function_size}, 0) +
+                      5 * hash_text((struct zc_text){source->file, source->file_size}, 0));
+}
+
+ZC_HOT bool is_source(uint32_t handle, const void *key)
+{
+    const struct zc_source *source = key;
+    const struct zc_location *location = &names->locations[handle];
+    return location->line == source->line && location->color == source->color &&
+           has_text(location->name, (struct zc_text){source->name, source->name_size}) &&
+           has_text(location->function,
+                    (struct zc_text){source->function, source->function_size}) &&
+           has_text(location->file, (struct zc_text){source->file, source->file_size});
+}
+
+static uint32_t add_part(const char *text, size_t size)
+{
+    return size ? add_string((struct string_key){{text, size}, 0}) : ZC_STRING_EMPTY;
+}
+
+static bool is_constant(const char *text)
+{
+    return !text || ((uintptr_t)text >= constants_start && (uintptr_t)text < constants_end);
+}
+
+/* Under the lock. `place` is where the source came from, or null for a run-time one. */
+static uint32_t add_location(const struct zc_source *source, uint32_t hash,
+                             const struct zc_place *place)
+{
+    struct zc_location location = {
+        .name = add_part(source->name, source->name_size),
+        .function = add_part(source->function, source->function_size),
+        .file = add_part(source->file, source->file_size),
+        .line = source->line,
+        .color = source->color,
+    };
+    uint32_t handle = zc_names_location_count(names);
+    if (location.name == ZC_STRING_OVERFLOW || location.function == ZC_STRING_OVERFLOW ||
+        location.file == ZC_STRING_OVERFLOW || !make_room(&location_index) ||
+        !zc_names_define_location(names, handle, &location))
+        return ZC_LOCATION_OVERFLOW;
+    if (place && is_constant(place->name) && is_constant(place->function) &&
+        is_constant(place->file))
+        zc_constant_places[handle] = *place;
+    insert(&location_index, hash, handle);
+    return handle;
+}
+
+static __attribute__((noinline)) uint32_t
+intern_new_location(const struct zc_source *source, uint32_t hash, const struct zc_place *place)
+{
+    ZC_UNNOTICED;
+    pthread_mutex_lock(&lock);
+    uint32_t handle = find(&location_index, hash, is_source, source);
+    if (!handle)
+        handle = add_location(source, hash, place);
+    pthread_mutex_unlock(&lock);
+    return handle;
+}
+
+static uint32_t intern_location(const struct zc_source *source, const struct zc_place *place)
+{
+    /* Counted first: if the table was full before the search, the search missed nothing. */
+    uint32_t count = zc_names_location_count(names);
+    uint32_t hash = hash_source(source);
+    uint32_t handle = find(&location_index, hash, is_source, source);
+    if (handle)
+        return handle;
+    if (count >= (place ? ZC_LOCATIONS_MAX : RUN_TIME_LOCATIONS_MAX))
+        return ZC_LOCATION_OVERFLOW;
+    return intern_new_location(source, hash, place);
+}
+
+uint32_t zc_intern_source(const struct zc_source *source)
+{
+    return intern_location(source, NULL);
+}
+
+static bool has_string(uint32_t handle, const char *string)
+{
+    return string ? strcmp(names->strings[handle]->text, string) == 0 : handle == ZC_STRING_EMPTY;
+}
+
+uint32_t zc_intern_place(const struct zc_place *place)
+{
+    uint32_t handle = atomic_load_explicit(zc_place_hint(place), memory_order_acquire);
+    const struct zc_location *guess = &names->locations[handle];
+    if (handle && guess->line == place->line && guess->color == place->color &&
+        has_string(guess->name, place->name) && has_string(guess->function, place->function) &&
+        has_string(guess->file, place->file))
+        return handle;
+
+    struct zc_text name = zc_text_of(place->name);
+    struct zc_text function = zc_text_of(place->function);
+    struct zc_text file = zc_text_of(place->file);
+    handle = intern_location(&(struct zc_source){name.data, name.size, function.data, function.size,
+                                                 file.data, file.size, place->line, place->color},
+                             place);
+    atomic_store_explicit(zc_place_hint(place), (uint16_t)handle, memory_order_release);
+    return handle;
+}

@@ -1,0 +1,162 @@
+#include "client/life.h"
+
+#include "client/diagnose.h"
+#include "client/gate.h"
+#include "client/intern.h"
+#include "client/linux/system.h"
+#include "client/loop.h"
+#include "client/queue.h"
+#include "client/unnoticed.h"
+
+/* Held while starting or stopping, and taken before any other lock of ours. */
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static bool running;
+static bool prepared;
+
+/* The child has the parent's memory as of some instant, but none of its other threads. */
+static void after_fork(void)
+{
+    ZC_UNNOTICED;
+    zc_gate_set(ZC_GATE_STOPPED, true);
+    zc_gate_set(ZC_GATE_UNSTARTED, false);
+    pthread_mutex_init(&lock, NULL);
+    running = false;
+    zc_loop_after_fork();
+    zc_queues_after_fork();
+    zc_intern_after_fork();
+    zc_memory_after_fork();
+}
+
+/* What is done once for the process. */
+static int prepare(void)
+{
+    int error = prepared ? 0 : zc_queues_init();
+    if (prepared || error)
+        return error;
+    prepared = true;
+    zc_gate_set(ZC_GATE_NO_COUNTER, !zc_counter_is_trusted());
+    return -pthread_atfork(NULL, NULL, after_fork);
+}
+
+static int start(const struct zc_options *options)
+{
+    struct zc_settings settings;
+    int error = zc_settings_load(&settings, options);
+    if (error)
+        return error;
+    error = prepare();
+    struct zc_names *names = zc_intern_init();
+    if (error || !names) {
+        error = error ? error : -ENOMEM;
+        zc_diagnose("cannot start: %s; not profiling", strerrordesc_np(-error));
+        return error;
+    }
+    return zc_loop_start(&settings, names);
+}
+
+enum change {
+    START,
+    START_IF_UNSTARTED,
+    STOP
+};
+
+static int change_state(enum change change, const struct zc_options *options)
+{
+    /* The call comes from within the profiler: from a diagnostic callback, or a traced malloc. */
+    struct zc_queue_tail *tail = zc_thread_tail;
+    if (tail == &zc_muted_tail)
+        return -EALREADY;
+
+    ZC_UNNOTICED;
+    zc_thread_tail = &zc_muted_tail;
+    pthread_mutex_lock(&lock);
+    int result = -EALREADY;
+    if (change == STOP) {
+        zc_gate_set(ZC_GATE_STOPPED, true);
+        if (running)
+            zc_loop_stop();
+        running = false;
+    } else if (!running && (change == START || (zc_gate_bits() & ZC_GATE_UNSTARTED))) {
+        result = start(options);
+        running = result == 0;
+
+        /* After a failure too, so that no event starts it in a way that was not asked for. */
+        zc_gate_set(ZC_GATE_STOPPED, !running);
+    }
+    zc_gate_set(ZC_GATE_UNSTARTED, false);
+    pthread_mutex_unlock(&lock);
+    zc_thread_tail = tail;
+    return result;
+}
+
+uint32_t zc_ensure_started(void)
+{
+    if (zc_gate_bits() & ZC_GATE_UNSTARTED)
+        change_state(START_IF_UNSTARTED, NULL);
+
+    /* Acquire: another thread may have started it, and we are about to use what that set up. */
+    return __atomic_load_n(&zc_gate.bits, __ATOMIC_ACQUIRE);
+}
+
+int zc_start(const struct zc_options *options)
+{
+    return change_state(START, options);
+}
+
+void zc_stop(void)
+{
+    change_state(STOP, NULL);
+}
+
+/* After the host's own exit handlers and destructors, whose events are wanted too. */
+__attribute__((destructor(101))) static void stop_at_exit(void)
+{
+    change_state(STOP, NULL);
+}
+
+void zc_flush(void)
+{
+    ZC_UNNOTICED;
+    zc_ensure_started();
+    if (zc_thread_tail != &zc_muted_tail)
+        zc_loop_flush();
+}
+
+void zc_pause(void)
+{
+    zc_ensure_started();
+    zc_gate_set(ZC_GATE_PAUSED, true);
+}
+
+void zc_resume(void)
+{
+    zc_ensure_started();
+    zc_gate_set(ZC_GATE_PAUSED, false);
+}
+
+bool zc_is_connected(void)
+{
+    zc_ensure_started();
+    return atomic_load_explicit(&zc_status.connected, memory_order_acquire);
+}
+
+int zc_port(void)
+{
+    zc_ensure_started();
+    return atomic_load_explicit(&zc_status.port, memory_order_relaxed);
+}
+
+void zc_get_stats(struct zc_stats *stats)
+{
+    zc_ensure_started();
+    struct zc_stats now = {
+        .size = stats->size,
+        .events = atomic_load_explicit(&zc_status.events, memory_order_relaxed),
+        .drops = atomic_load_explicit(&zc_status.drops, memory_order_relaxed),
+        .repairs = atomic_load_explicit(&zc_status.repairs, memory_order_relaxed),
+        .bytes = atomic_load_explicit(&zc_status.bytes, memory_order_relaxed),
+        .history_bytes = atomic_load_explicit(&zc_status.history_bytes, memory_order_relaxed),
+    };
+    memset(stats, 0, now.size);
+    memcpy(stats, &now, zc_min(now.size, sizeof now));
+}

@@ -1,0 +1,52 @@
+/* What the client needs from Linux beyond POSIX. */
+#ifndef ZC_CLIENT_LINUX_SYSTEM_H
+#define ZC_CLIENT_LINUX_SYSTEM_H
+
+#include "protocol/log.h"
+#include "protocol/process.h"
+
+#include <stdatomic.h>
+
+/* ---- memory.c ---- */
+
+/* Faults in the pages of a fresh allocation with one call. */
+void zc_memory_populate(void *memory, size_t size);
+void zc_memory_after_fork(void);
+
+/* ---- spill.c ---- */
+
+/* Keeps a backlog in private files that have no name, up to `limit` bytes. */
+struct zc_spill zc_spill_to_disk(uint64_t limit);
+
+/* ---- threads.c ---- */
+
+uint32_t zc_thread_id(void);
+bool zc_thread_exists(uint32_t id);
+
+/* The kernel's name for the calling thread, which goes to `name`; or "Main thread". */
+const char *zc_thread_system_name(char name[16]);
+
+/* Whether the calling thread is all that keeps the process alive. */
+bool zc_thread_is_last(void);
+
+/* Sleeps for at most `milliseconds`, unless *word has changed from `value`. */
+void zc_wait_on(_Atomic uint32_t *word, uint32_t value, int milliseconds);
+void zc_wake_waiters(_Atomic uint32_t *word);
+
+/* Acts as a full memory fence on every running thread. Returns false if it is not allowed. */
+bool zc_fence_all_threads(void);
+
+/* ---- host.c ---- */
+
+/* Reads the start of a file as a string, which is empty on failure. */
+void zc_read_text_file(const char *path, char *text, size_t capacity);
+
+/* Fills in all but the times. */
+void zc_describe_process(struct zc_process *process);
+
+bool zc_counter_is_trusted(void);
+
+/* The main program's read-only segments: text there can neither change nor be unloaded. */
+void zc_find_constants(uintptr_t *start, uintptr_t *end);
+
+#endif

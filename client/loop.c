@@ -1,0 +1,339 @@
+#include "client/loop.h"
+
+#include "client/diagnose.h"
+#include "client/drain.h"
+#include "client/gate.h"
+#include "client/linux/system.h"
+#include "net/listen.h"
+#include "net/server.h"
+
+#include <errno.h>
+#include <pthread.h>
+#include <signal.h>
+#include <unistd.h>
+
+/* In seconds. */
+static const double PASS_INTERVAL = 0.01;
+static const double CHORES_INTERVAL = 1;
+static const double SHORTEST_LIFE = 0.03; /* A waiting tracy-capture dials every 10 ms. */
+
+enum {
+    QUIET_PASSES_BEFORE_SLEEP = 10,
+
+    /* A session's run sends at least what this much of the queues turns into. */
+    QUEUE_BYTES_PER_RUN = 32 << 10
+};
+
+#define PUBLISH(field, value) atomic_store_explicit(&zc_status.field, value, memory_order_relaxed)
+
+struct zc_status zc_status;
+
+/* What other threads ask of the loop. Sequentially consistent: none of it is on a hot path. */
+static struct requests {
+    _Atomic bool running;
+    _Atomic bool stop;
+    _Atomic uint32_t flushes_asked;
+    _Atomic uint32_t flushes_done;
+} requests;
+
+static struct zc_drain drain;
+
+static struct loop {
+    pthread_t thread;
+    struct ev_loop *ev;
+    struct zc_settings settings;
+    struct zc_capture capture;
+    struct zc_server server;
+
+    ev_io bell;
+    ev_timer passes;
+    ev_timer chores;
+    ev_timer linger; /* Active while a program that has ended listens for a first viewer. */
+    unsigned quiet_passes;
+
+    uint32_t flush;       /* The latest that has been taken up. */
+    uint64_t flush_block; /* It is done once the blocks before this one have been delivered. */
+} loop;
+
+/* ---- Running -------------------------------------------------------------------------------- */
+
+static bool run_pass(void)
+{
+    size_t bytes = loop.server.finishing ? 0 : zc_drain_run(&drain);
+
+    /* Viewers that can keep up get all of it now, while it is in the cache. */
+    for (size_t runs = bytes / QUEUE_BYTES_PER_RUN; zc_server_run(&loop.server) && runs; runs--)
+        continue;
+    return bytes > 0;
+}
+
+static void publish_status(void)
+{
+    const struct zc_log *log = loop.capture.log;
+    bool connected = zc_server_viewers(&loop.server) > 0;
+    bool unwatched = !connected && !loop.settings.history;
+    if (unwatched != !!(zc_gate_bits() & ZC_GATE_UNWATCHED))
+        zc_gate_set(ZC_GATE_UNWATCHED, unwatched);
+
+    PUBLISH(events, log->events);
+    PUBLISH(drops, log->state.drops);
+    PUBLISH(repairs, log->state.repairs);
+    PUBLISH(bytes, loop.server.bytes_sent);
+    PUBLISH(history_bytes, loop.settings.history ? zc_log_size(log) : 0);
+
+    /* Release: a thread that waits for a viewer and then emits must find the gate open. */
+    atomic_store_explicit(&zc_status.connected, connected, memory_order_release);
+}
+
+static void complete_flushes(uint32_t flush)
+{
+    requests.flushes_done = flush;
+    zc_wake_waiters(&requests.flushes_done);
+}
+
+/* One flush is taken up at a time, so that later ones cannot keep moving its goal. */
+static void advance_flushes(void)
+{
+    if (loop.flush == requests.flushes_done && loop.flush != requests.flushes_asked) {
+        loop.flush = requests.flushes_asked;
+        run_pass();
+        zc_drain_note_totals(&drain);
+        loop.flush_block = loop.capture.log->writer.header.number;
+        zc_server_run(&loop.server);
+    }
+    if (loop.flush != requests.flushes_done &&
+        zc_server_delivered(&loop.server, loop.flush_block)) {
+        publish_status();
+        complete_flushes(loop.flush);
+        if (loop.flush != requests.flushes_asked)
+            zc_bell_ring();
+    }
+}
+
+static void begin_stop(void)
+{
+    run_pass();
+    zc_drain_note_totals(&drain);
+    zc_server_finish(&loop.server);
+    ev_timer_stop(loop.ev, &loop.passes);
+    ev_timer_stop(loop.ev, &loop.chores);
+
+    ev_now_update(loop.ev);
+    double age = (double)(zc_nanoseconds(CLOCK_MONOTONIC) - loop.capture.process.start) / 1e9;
+    ev_timer_set(&loop.linger, SHORTEST_LIFE - age, 0);
+    if (age < SHORTEST_LIFE)
+        ev_timer_start(loop.ev, &loop.linger);
+}
+
+static void advance_stop(void)
+{
+    if (!loop.server.finishing)
+        begin_stop();
+    bool hopeful = ev_is_active(&loop.linger) || loop.settings.waits_for_viewer;
+    if (hopeful && loop.settings.listens && !loop.server.sessions)
+        return;
+    zc_server_stop_listening(&loop.server);
+    if (!loop.server.count)
+        ev_break(loop.ev, EVBREAK_ALL);
+}
+
+/* Follows whatever has happened on the loop. */
+static void settle(void *unused)
+{
+    (void)unused;
+    advance_flushes();
+    if (requests.stop)
+        advance_stop();
+    publish_status();
+}
+
+/* An event that passed the gate just before it closed is found by the pass after. */
+static void pace(bool found_events)
+{
+    loop.quiet_passes = found_events ? 0 : loop.quiet_passes + 1;
+    if (loop.quiet_passes > QUIET_PASSES_BEFORE_SLEEP && (zc_gate_bits() & ZC_GATE_ASLEEP)) {
+        ev_timer_stop(loop.ev, &loop.passes);
+        return;
+    }
+    if (loop.quiet_passes >= QUIET_PASSES_BEFORE_SLEEP)
+        zc_gate_set(ZC_GATE_ASLEEP, true);
+    if (!loop.server.finishing)
+        ev_timer_again(loop.ev, &loop.passes);
+}
+
+static void on_bell(struct ev_loop *ev, ev_io *bell, int events)
+{
+    (void)ev, (void)bell, (void)events;
+    zc_bell_silence();
+    run_pass();
+    pace(true); /* The thread that rang may not have written its event yet. */
+    settle(NULL);
+}
+
+static void on_timer(struct ev_loop *ev, ev_timer *timer, int events)
+{
+    (void)ev, (void)events;
+    bool found_events = run_pass();
+    if (timer == &loop.passes)
+        pace(found_events);
+    if (timer == &loop.chores) {
+        zc_drain_note_totals(&drain);
+        zc_server_run(&loop.server);
+        zc_queues_sweep(drain.queues);
+        zc_pool_trim();
+
+        /* With no other thread left, the end of this one is the end of the process. */
+        if (zc_thread_is_last()) {
+            zc_gate_set(ZC_GATE_STOPPED, true);
+            requests.stop = true;
+        }
+    }
+    settle(NULL);
+}
+
+static void *run(void *unused)
+{
+    (void)unused;
+    zc_thread_tail = &zc_muted_tail;
+    pthread_setname_np(pthread_self(), "zonecast");
+    ev_run(loop.ev, 0);
+
+    PUBLISH(port, 0);
+    requests.running = false;
+    complete_flushes(requests.flushes_asked);
+    return NULL;
+}
+
+/* ---- Starting and stopping ------------------------------------------------------------------ */
+
+static void release_resources(void)
+{
+    if (loop.ev)
+        ev_loop_destroy(loop.ev);
+    zc_log_free(loop.capture.log);
+    loop = (struct loop){0};
+    PUBLISH(history_bytes, 0);
+}
+
+static int fail(int error, const char *what)
+{
+    zc_diagnose("cannot %s: %s; not profiling", what, strerrordesc_np(-error));
+    release_resources();
+    return error;
+}
+
+static void start_watchers(int bell, int listener)
+{
+    ev_io_init(&loop.bell, on_bell, bell, EV_READ);
+    ev_timer_init(&loop.passes, on_timer, 0, PASS_INTERVAL);
+    ev_timer_init(&loop.chores, on_timer, 0, CHORES_INTERVAL);
+    ev_timer_init(&loop.linger, on_timer, 0, 0);
+    ev_io_start(loop.ev, &loop.bell);
+    ev_timer_again(loop.ev, &loop.passes);
+    ev_timer_again(loop.ev, &loop.chores);
+
+    loop.server = (struct zc_server){
+        .loop = loop.ev,
+        .capture = &loop.capture,
+        .hooks = {.changed = settle, .diagnose = zc_diagnose},
+        .sudo_user = loop.settings.sudo_user,
+    };
+    zc_server_start(&loop.server, listener);
+}
+
+/* The host's signals must go to the host's threads. */
+static int start_thread(void)
+{
+    sigset_t all;
+    sigset_t hosts;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &hosts);
+    int error = pthread_create(&loop.thread, NULL, run, NULL);
+    pthread_sigmask(SIG_SETMASK, &hosts, NULL);
+    return -error;
+}
+
+static int open_listener(const struct zc_address *address, int *port)
+{
+    const char *why;
+    int listener = zc_listen(address, port, &why);
+    if (listener < 0 && address->port == ZC_PORT_UNSET)
+        zc_diagnose("cannot listen on %s, ports %d to %d: %s; not profiling", address->host,
+                    ZC_PORT_FIRST, ZC_PORT_LAST, why);
+    else if (listener < 0)
+        zc_diagnose("cannot listen on %s, port %d: %s; not profiling", address->host, address->port,
+                    why);
+    return listener;
+}
+
+int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
+{
+    int bell = zc_bell_open();
+    if (bell < 0)
+        return fail(bell, "open a descriptor");
+
+    struct zc_capture *capture = &loop.capture;
+    zc_calibration_start(&drain.calibration);
+    capture->process.start = drain.calibration.start;
+    capture->process.start_unix = zc_nanoseconds(CLOCK_REALTIME);
+    zc_describe_process(&capture->process);
+    capture->names = names;
+    capture->log =
+        zc_log_new(settings->history, zc_spill_to_disk(settings->spill), capture->process.start);
+
+    /* A loop of our own, on poll(): there are few descriptors, and that needs none for itself. */
+    loop.ev = ev_loop_new(EVBACKEND_POLL | EVFLAG_NOENV | EVFLAG_NOSIGMASK);
+    if (!capture->log || !loop.ev)
+        return fail(-ENOMEM, "set up the history");
+
+    int port = 0;
+    int listener = settings->listens ? open_listener(&settings->address, &port) : -1;
+    if (settings->listens && listener < 0) {
+        release_resources();
+        return listener;
+    }
+
+    loop.settings = *settings;
+    loop.flush = requests.flushes_done;
+    start_watchers(bell, listener);
+    zc_drain_start(&drain, capture->log);
+    publish_status();
+    requests.stop = false;
+    requests.running = true;
+    int error = start_thread();
+    if (error) {
+        requests.running = false;
+        zc_server_abandon(&loop.server);
+        return fail(error, "start a thread");
+    }
+    PUBLISH(port, port);
+    return 0;
+}
+
+void zc_loop_stop(void)
+{
+    requests.stop = true;
+    zc_bell_ring();
+    pthread_join(loop.thread, NULL);
+    release_resources();
+}
+
+void zc_loop_flush(void)
+{
+    uint32_t flush = ++requests.flushes_asked;
+    if (requests.running)
+        zc_bell_ring();
+    for (uint32_t done; (int32_t)((done = requests.flushes_done) - flush) < 0 && requests.running;)
+        zc_wait_on(&requests.flushes_done, done, 100);
+}
+
+void zc_loop_after_fork(void)
+{
+    if (requests.running)
+        zc_server_abandon(&loop.server);
+    zc_bell_after_fork();
+    loop = (struct loop){0};
+    drain = (struct zc_drain){0};
+    requests = (struct requests){0};
+    zc_status = (struct zc_status){0};
+}

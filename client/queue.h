@@ -1,0 +1,87 @@
+/*
+ * A thread's queue: a chain of chunks that it alone writes and the drain alone reads.
+ *
+ * It starts in a little room of its own, borrows from the pool when that is full, and is moved back
+ * once it has gone quiet. The end at which it is written is in <zonecast/inline.h>.
+ */
+#ifndef ZC_CLIENT_QUEUE_H
+#define ZC_CLIENT_QUEUE_H
+
+#include "client/pool.h"
+#include "protocol/event.h"
+
+#include <stdalign.h>
+#include <stdatomic.h>
+#include <zonecast/zonecast.h>
+
+_Static_assert((int)ZC_EV_ZONE_END == ZC_EDGE_END && (int)ZC_EV_ZONE_BEGIN == ZC_EDGE_BEGIN, "");
+
+enum {
+    ZC_QUEUE_SIZE = 4096,
+
+    /* Every record but an edge has aux (u32) and value (u64) too. For text, that is its size. */
+    ZC_RECORD_SIZE = ZC_EDGE_SIZE + 12
+};
+
+struct zc_queue {
+    /* The thread's. */
+    struct zc_queue_tail tail;
+    struct zc_chunk *last;
+    atomic_flag moving; /* Held by whoever changes `last` and the tail's limit. */
+    uint32_t thread;
+    _Atomic uint64_t exit_ticks; /* Set once the thread runs its destructors. */
+
+    /* The label of the latest location that found no room, until its zone begins. */
+    uint32_t overflow_serial;
+    uint32_t overflow_size;
+    char overflow_label[200];
+
+    /* The drain's. */
+    alignas(64) struct zc_queue *next;
+    struct zc_chunk *first;
+    const uint8_t *read;
+    const uint8_t *snapshot; /* The cursor, as of this pass. */
+    const uint8_t *read_when_last_swept;
+    uint32_t name;
+    bool gone;
+
+    alignas(64) struct zc_chunk own;
+};
+
+/* Once in a process, before the first queue. Returns 0 or a negative errno value. */
+int zc_queues_init(void);
+
+/* Gives the calling thread a queue, not entered. Returns null if out of memory. */
+struct zc_queue *zc_queue_attach(void);
+
+/*
+ * For a thread that has entered its queue and found no room: returns where `size` bytes can go,
+ * or null. Unless it is `essential`, the event may have to wait for the drain.
+ */
+uint8_t *zc_queue_extend(struct zc_queue *queue, size_t size, bool essential);
+
+/* While this is a thread's tail, its events are ignored and not counted. */
+extern struct zc_queue_tail zc_muted_tail;
+
+void zc_count_drop(void);
+
+/* ---- For the drain -------------------------------------------------------------------------- */
+
+/* Moves the queues that are new to the front of *list. */
+void zc_queues_adopt(struct zc_queue **list);
+
+/* The drops since the last call. */
+uint64_t zc_queues_take_drops(void);
+
+/* Moves on from a first chunk that has been read to its end. */
+void zc_queue_next_chunk(struct zc_queue *queue);
+
+/* Takes back the chunks of queues that have used less than their own room since the last call. */
+void zc_queues_sweep(struct zc_queue *list);
+
+/* Frees a queue that has been read, and whose thread is gone. */
+void zc_queue_free(struct zc_queue *queue);
+
+void zc_queues_after_fork(void);
+
+#endif

@@ -1,0 +1,140 @@
+#include "client/settings.h"
+
+#include "client/diagnose.h"
+#include "protocol/bytes.h"
+
+#include <ctype.h>
+#include <errno.h>
+#include <stdlib.h>
+#include <strings.h>
+
+enum {
+    VALUE_MAX = 320
+};
+
+/* A setting as it was given, without the white space around it. Empty is the same as not given. */
+struct value {
+    const char *name;
+    bool from_program;
+    char text[VALUE_MAX];
+};
+
+static struct value look_up(const char *option_name, const char *option, const char *variable)
+{
+    struct value value = {option ? option_name : variable, option != NULL, ""};
+    const char *text = option ? option : secure_getenv(variable);
+    if (!text)
+        return value;
+    text += strspn(text, " \t\r\n");
+    size_t size = strlen(text);
+    while (size && strchr(" \t\r\n", text[size - 1]))
+        size--;
+    memcpy(value.text, text, zc_min(size, VALUE_MAX - 1));
+    return value;
+}
+
+bool zc_parse_size(const char *text, uint64_t *size)
+{
+    /* Not strtod(), which would take the host's locale, signs, exponents and "nan". */
+    double number = 0;
+    double scale = 1;
+    const char *at = text;
+    for (; isdigit((unsigned char)*at); at++)
+        number = 10 * number + (*at - '0');
+    bool has_digits = at != text;
+    bool has_fraction = *at == '.';
+    for (at += has_fraction; isdigit((unsigned char)*at); at++) {
+        scale /= 10;
+        number += scale * (*at - '0');
+        has_digits = true;
+    }
+
+    static const char units[] = "kKmMgGtT";
+    at += strspn(at, " ");
+    const char *unit = *at ? strchr(units, *at) : NULL;
+    if (unit) {
+        number *= (double)(1ULL << (10 * ((unit - units) / 2 + 1)));
+        at += at[1] == 'i' || at[1] == 'I' ? 2 : 1;
+    }
+    at += *at == 'b' || *at == 'B';
+    if (*at || !has_digits || (has_fraction && !unit) || number > 0x1p60)
+        return false;
+    *size = (uint64_t)number;
+    return true;
+}
+
+static bool load_size(uint64_t *size, struct value value)
+{
+    if (!*value.text || zc_parse_size(value.text, size))
+        return true;
+    zc_diagnose("%s is \"%s\", which is not a size such as 0, 512K, 64M or 1.5G%s", value.name,
+                value.text, value.from_program ? "" : "; using the default");
+    return !value.from_program;
+}
+
+static bool load_address(struct zc_address *address, struct value value)
+{
+    const char *problem = zc_address_parse(address, value.text);
+    if (problem)
+        zc_diagnose("%s is \"%s\", but %s; not listening", value.name, value.text, problem);
+    return !problem;
+}
+
+static bool load_listen(struct zc_settings *settings, const char *option)
+{
+    struct value value = look_up("the option listen", option, "ZONECAST_LISTEN");
+    settings->listens = strcasecmp(value.text, "off") != 0;
+    if (!settings->listens)
+        return true;
+    if (!load_address(&settings->address, value))
+        return false;
+
+    struct value port = look_up(NULL, NULL, "TRACY_PORT");
+    struct zc_address tracy;
+    if (settings->address.port != ZC_PORT_UNSET || !*port.text)
+        return true;
+    if (zc_address_parse(&tracy, port.text) || port.text[strspn(port.text, "0123456789")]) {
+        zc_diagnose("TRACY_PORT is \"%s\", which is not a port; not listening", port.text);
+        return false;
+    }
+    settings->address.port = tracy.port;
+    return true;
+}
+
+/* The caller's struct may be shorter than ours, or longer so long as it sets nothing new. */
+static bool copy_options(struct zc_options *options, const struct zc_options *given)
+{
+    *options = (struct zc_options){0};
+    if (!given)
+        return true;
+    memcpy(options, given, zc_min(given->size, sizeof *options));
+    for (size_t i = sizeof *options; i < given->size; i++) {
+        if (((const char *)given)[i])
+            return false;
+    }
+    return given->size > sizeof given->size;
+}
+
+int zc_settings_load(struct zc_settings *settings, const struct zc_options *given)
+{
+    struct zc_options options;
+    bool understood = copy_options(&options, given);
+    zc_diagnose_to(options.diagnostic, options.context);
+    if (!understood) {
+        zc_diagnose("the options' size is not set, or they use a field from a newer zonecast");
+        return -EINVAL;
+    }
+
+    *settings = (struct zc_settings){
+        .history = 64 << 20,
+        .spill = 4ULL << 30,
+        .sudo_user = (uid_t)strtoul(look_up(NULL, NULL, "SUDO_UID").text, NULL, 10),
+        .waits_for_viewer = *look_up(NULL, NULL, "TRACY_NO_EXIT").text == '1',
+    };
+    bool good = load_listen(settings, options.listen);
+    good &= load_size(&settings->history,
+                      look_up("the option history", options.history, "ZONECAST_HISTORY"));
+    good &=
+        load_size(&settings->spill, look_up("the option spill", options.spill, "ZONECAST_SPILL"));
+    return good ? 0 : -EINVAL;
+}

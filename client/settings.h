@@ -1,0 +1,28 @@
+/* The settings, from the program's options, the environment and the defaults, in that order. */
+#ifndef ZC_CLIENT_SETTINGS_H
+#define ZC_CLIENT_SETTINGS_H
+
+#include "net/address.h"
+
+#include <sys/types.h>
+#include <zonecast/zonecast.h>
+
+struct zc_settings {
+    bool listens;
+    struct zc_address address;
+    uid_t sudo_user;
+    uint64_t history;
+    uint64_t spill;
+    bool waits_for_viewer; /* At the end, for as long as it takes. */
+};
+
+/*
+ * Directs diagnostics as the options say, and gives one for each bad value. A bad size in the
+ * environment is replaced by the default; anything else that is bad gives -EINVAL.
+ */
+int zc_settings_load(struct zc_settings *settings, const struct zc_options *options);
+
+/* Parses a size such as "0", "512k", "1.5 GiB" or "64MB". The units are powers of 1024. */
+bool zc_parse_size(const char *text, uint64_t *size);
+
+#endif

@@ -1,0 +1,238 @@
+/* Tracy 0.13's C functions, so that a program built against its TracyC.h links with us. */
+#include "client/emit.h"
+
+/* NOLINTBEGIN(bugprone-reserved-identifier): the names are Tracy's. */
+
+/* Programs take a non-zero `id` to mean that the zone is open. */
+struct context {
+    uint32_t id;
+    int32_t active;
+};
+
+ZC_HOT struct context context_of(uint32_t location)
+{
+    return (struct context){location, location != 0};
+}
+
+ZC_HOT zc_zone zone_of(struct context context)
+{
+    return (zc_zone){context.active ? context.id : 0};
+}
+
+/* ---- Zones ---------------------------------------------------------------------------------- */
+
+ZC_HOT struct context begin(const struct zc_place *place, int32_t active)
+{
+    uint32_t gate = zc_gate_bits();
+    if (!active || (gate & ZC_GATE_CLOSED))
+        return context_of(0);
+    uint32_t location = zc_place_known(place);
+    if (zc_unlikely(gate || !location || !zc_try_edge(location, ZC_EDGE_BEGIN)))
+        return context_of(zc_begin_at_place(place));
+    return (struct context){location, 1};
+}
+
+ZC_API struct context ___tracy_emit_zone_begin(const struct zc_place *place, int32_t active)
+{
+    return begin(place, active);
+}
+
+ZC_API struct context ___tracy_emit_zone_begin_callstack(const struct zc_place *place,
+                                                         int32_t depth, int32_t active)
+{
+    (void)depth;
+    return begin(place, active);
+}
+
+ZC_API void ___tracy_emit_zone_end(struct context context)
+{
+    zc_zone_end(zone_of(context));
+}
+
+/*
+ * Tracy's token for a run-time location is good for one zone. Ours is the location; if that found
+ * no room, its label waits in the queue, under the serial number in the token's upper half.
+ */
+ZC_HOT uint64_t allocate(const struct zc_source *source)
+{
+    struct zc_queue *queue = zc_enter(ZC_EV_ZONE_BEGIN);
+    if (!queue)
+        return 0;
+    uint64_t token = zc_intern_source(source);
+    if (zc_unlikely(token == ZC_LOCATION_OVERFLOW)) {
+        queue->overflow_size = (uint32_t)zc_text_copy(
+            queue->overflow_label, zc_source_label(source), sizeof queue->overflow_label);
+        token |= (uint64_t)++queue->overflow_serial << 32;
+    }
+    zc_leave(queue);
+    return token;
+}
+
+ZC_API uint64_t ___tracy_alloc_srcloc(uint32_t line, const char *file, size_t file_size,
+                                      const char *function, size_t function_size, uint32_t color)
+{
+    return allocate(
+        &(struct zc_source){NULL, 0, function, function_size, file, file_size, line, color});
+}
+
+ZC_API uint64_t ___tracy_alloc_srcloc_name(uint32_t line, const char *file, size_t file_size,
+                                           const char *function, size_t function_size,
+                                           const char *name, size_t name_size, uint32_t color)
+{
+    return allocate(&(struct zc_source){name, name_size, function, function_size, file, file_size,
+                                        line, color});
+}
+
+ZC_HOT struct context begin_allocated(uint64_t token, int32_t active)
+{
+    uint16_t location = (uint16_t)token;
+    struct zc_queue *queue = active && location ? zc_enter(ZC_EV_ZONE_BEGIN) : NULL;
+    if (!queue)
+        return context_of(0);
+    struct zc_text label = {queue->overflow_label,
+                            token >> 32 == queue->overflow_serial ? queue->overflow_size : 0};
+    return context_of(zc_begin_and_leave(queue, location, label));
+}
+
+ZC_API struct context ___tracy_emit_zone_begin_alloc(uint64_t token, int32_t active)
+{
+    return begin_allocated(token, active);
+}
+
+ZC_API struct context ___tracy_emit_zone_begin_alloc_callstack(uint64_t token, int32_t depth,
+                                                               int32_t active)
+{
+    (void)depth;
+    return begin_allocated(token, active);
+}
+
+ZC_API void ___tracy_emit_zone_text(struct context context, const char *text, size_t size)
+{
+    zc_zone_text(zone_of(context), text, size);
+}
+
+ZC_API void ___tracy_emit_zone_name(struct context context, const char *name, size_t size)
+{
+    zc_zone_name(zone_of(context), name, size);
+}
+
+ZC_API void ___tracy_emit_zone_color(struct context context, uint32_t color)
+{
+    zc_zone_color(zone_of(context), color);
+}
+
+ZC_API void ___tracy_emit_zone_value(struct context context, uint64_t value)
+{
+    zc_zone_value(zone_of(context), value);
+}
+
+/* ---- Messages ------------------------------------------------------------------------------- */
+
+ZC_API void ___tracy_emit_messageC(const char *text, size_t size, uint32_t color, int32_t depth)
+{
+    (void)depth;
+    zc_log(ZC_SEVERITY_INFO, color, text, size);
+}
+
+ZC_API void ___tracy_emit_message(const char *text, size_t size, int32_t depth)
+{
+    ___tracy_emit_messageC(text, size, 0, depth);
+}
+
+ZC_API void ___tracy_emit_messageLC(const char *text, uint32_t color, int32_t depth)
+{
+    ___tracy_emit_messageC(text, zc_text_of(text).size, color, depth);
+}
+
+ZC_API void ___tracy_emit_messageL(const char *text, int32_t depth)
+{
+    ___tracy_emit_messageLC(text, 0, depth);
+}
+
+ZC_API void ___tracy_emit_message_appinfo(const char *text, size_t size)
+{
+    struct zc_queue *queue = zc_enter(ZC_EV_APP_INFO);
+    if (queue) {
+        zc_put_value(queue, ZC_EV_APP_INFO, zc_intern_text((struct zc_text){text, size}), 0, 0);
+        zc_leave(queue);
+    }
+}
+
+/* ---- Plots and frames ----------------------------------------------------------------------- */
+
+ZC_API void ___tracy_emit_plot(const char *name, double value)
+{
+    zc_plot(name, value);
+}
+
+ZC_API void ___tracy_emit_plot_float(const char *name, float value)
+{
+    zc_plot_float(name, value);
+}
+
+ZC_API void ___tracy_emit_plot_int(const char *name, int64_t value)
+{
+    zc_plot_int(name, value);
+}
+
+ZC_API void ___tracy_emit_plot_config(const char *name, int32_t format, int32_t step, int32_t fill,
+                                      uint32_t color)
+{
+    /* Tracy draws this colour as 0xBBGGRR, and its users have chosen theirs to suit. */
+    zc_plot_config(name, (enum zc_plot_format)format, step, fill, __builtin_bswap32(color) >> 8);
+}
+
+ZC_API void ___tracy_emit_frame_mark(const char *name)
+{
+    zc_frame_mark_named(name);
+}
+
+ZC_API void ___tracy_emit_frame_mark_start(const char *name)
+{
+    zc_frame_start(name);
+}
+
+ZC_API void ___tracy_emit_frame_mark_end(const char *name)
+{
+    zc_frame_end(name);
+}
+
+/* ---- Threads, fibers and the life cycle ----------------------------------------------------- */
+
+ZC_API void ___tracy_set_thread_name(const char *name)
+{
+    zc_thread_name(name);
+}
+
+ZC_API void ___tracy_fiber_enter(const char *name)
+{
+    /* To Tracy, one text at two addresses is two fibers. */
+    zc_emit_named(ZC_EV_FIBER_ENTER, name, (uintptr_t)name, 0, 0);
+}
+
+ZC_API void ___tracy_fiber_leave(void)
+{
+    zc_fiber_leave();
+}
+
+ZC_API int32_t ___tracy_connected(void)
+{
+    return zc_is_connected();
+}
+
+ZC_API void ___tracy_startup_profiler(void)
+{
+    zc_start(NULL);
+}
+
+ZC_API void ___tracy_shutdown_profiler(void)
+{
+    zc_stop();
+}
+
+ZC_API int32_t ___tracy_profiler_started(void)
+{
+    return !(zc_gate_bits() & (ZC_GATE_UNSTARTED | ZC_GATE_STOPPED));
+}
+
+/* NOLINTEND(bugprone-reserved-identifier) */

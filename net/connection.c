@@ -1,0 +1,153 @@
+#include "net/connection.h"
+
+#include "net/peer.h"
+#include "protocol/memory.h"
+
+#include <errno.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <unistd.h>
+
+enum {
+    CHECKS_PER_SECOND = 4,
+    IDLE_CHECKS_MAX = 2 * CHECKS_PER_SECOND
+};
+
+static void on_io(struct ev_loop *loop, ev_io *io, int events)
+{
+    (void)loop;
+    struct zc_connection *connection = io->data;
+    connection->readable = events & EV_READ;
+    connection->ready(connection->context, connection);
+}
+
+/*
+ * Progress is what the peer reads, not what we write: the buffers between us can hold more than a
+ * viewer digests in 2 seconds.
+ */
+static void on_check(struct ev_loop *loop, ev_timer *watch, int events)
+{
+    (void)events;
+    struct zc_connection *connection = watch->data;
+    uint64_t taken = connection->sent - zc_min(connection->sent, zc_peer_unread(connection->io.fd));
+    connection->idle_checks = taken > connection->taken ? 0 : connection->idle_checks + 1;
+    connection->taken = zc_max(connection->taken, taken);
+    if (connection->idle_checks < IDLE_CHECKS_MAX)
+        return;
+    ev_timer_stop(loop, watch);
+    connection->stalled = true;
+    connection->dead |= connection->session.phase == ZC_PHASE_HELLO;
+    connection->ready(connection->context, connection);
+}
+
+void zc_connection_watch(struct zc_connection *connection)
+{
+    if (ev_is_active(&connection->watch))
+        return;
+    connection->idle_checks = 0;
+    ev_timer_again(connection->loop, &connection->watch);
+}
+
+void zc_connection_finish(struct zc_connection *connection)
+{
+    connection->finishing = true;
+    connection->stalled = false;
+    zc_session_finish(&connection->session);
+    zc_connection_watch(connection);
+}
+
+struct zc_connection *zc_connection_open(struct ev_loop *loop, int fd,
+                                         const struct zc_capture *capture,
+                                         zc_connection_ready *ready, void *context)
+{
+    struct zc_connection *connection = zc_alloc(sizeof *connection);
+    if (!connection)
+        return NULL;
+    connection->loop = loop;
+    connection->ready = ready;
+    connection->context = context;
+    connection->readable = true;
+    zc_session_init(&connection->session, capture);
+
+    /* We write in batches already, and an answer should not wait for an acknowledgement. */
+    setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    ev_io_init(&connection->io, on_io, fd, 0);
+    ev_timer_init(&connection->watch, on_check, 0, 1.0 / CHECKS_PER_SECOND);
+    connection->io.data = connection->watch.data = connection;
+    zc_connection_watch(connection);
+    return connection;
+}
+
+void zc_connection_close(struct zc_connection *connection)
+{
+    ev_io_stop(connection->loop, &connection->io);
+    ev_timer_stop(connection->loop, &connection->watch);
+    close(connection->io.fd);
+    zc_session_release(&connection->session);
+    zc_free(connection, sizeof *connection);
+}
+
+static void receive(struct zc_connection *connection)
+{
+    uint8_t *room;
+    size_t size = zc_session_input(&connection->session, &room);
+    if (!size || !connection->readable)
+        return;
+    connection->readable = false;
+    ssize_t received = recv(connection->io.fd, room, size, 0);
+    if (received > 0)
+        zc_session_received(&connection->session, (size_t)received);
+    else if (received == 0 || errno != EAGAIN)
+        connection->dead = true;
+}
+
+static size_t transmit(struct zc_connection *connection)
+{
+    const uint8_t *bytes;
+    size_t size = zc_session_output(&connection->session, &bytes);
+    ssize_t sent = size ? send(connection->io.fd, bytes, size, MSG_NOSIGNAL) : 0;
+    if (sent < 0) {
+        connection->dead |= errno != EAGAIN;
+        return 0;
+    }
+    zc_session_sent(&connection->session, (size_t)sent);
+    connection->sent += (size_t)sent;
+    if (sent)
+        connection->stalled = false;
+    if ((size_t)sent == size)
+        connection->delivered = connection->session.next_block;
+    return (size_t)sent;
+}
+
+static void await(struct zc_connection *connection, int events)
+{
+    if ((connection->io.events & (EV_READ | EV_WRITE)) == events)
+        return;
+    ev_io_stop(connection->loop, &connection->io);
+    ev_io_modify(&connection->io, events);
+    ev_io_start(connection->loop, &connection->io);
+}
+
+size_t zc_connection_run(struct zc_connection *connection)
+{
+    struct zc_session *session = &connection->session;
+    receive(connection);
+    if (connection->dead)
+        return 0;
+    zc_session_run(session);
+    size_t sent = transmit(connection);
+    connection->dead |= session->phase == ZC_PHASE_OVER;
+
+    /* The native dialect has no answers to wait for. */
+    bool has_work = zc_session_has_work(session);
+    if (session->phase == ZC_PHASE_ENDED && session->protocol == ZC_PROTOCOL_NATIVE && !has_work)
+        shutdown(connection->io.fd, SHUT_WR);
+
+    uint8_t *room;
+    await(connection, (zc_session_input(session, &room) ? EV_READ : 0) | (has_work ? EV_WRITE : 0));
+    if (connection->finishing)
+        zc_connection_watch(connection);
+    else if (!has_work && session->phase != ZC_PHASE_HELLO)
+        ev_timer_stop(connection->loop, &connection->watch);
+    return sent;
+}

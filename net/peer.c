@@ -1,0 +1,93 @@
+#include "net/peer.h"
+
+#include <errno.h>
+#include <linux/inet_diag.h>
+#include <linux/netlink.h>
+#include <linux/sock_diag.h>
+#include <linux/sockios.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
+#include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+union endpoint {
+    struct sockaddr any;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+};
+
+static void copy_endpoint(const union endpoint *from, __be32 *address, __be16 *port)
+{
+    *port = from->v4.sin_port;
+    if (from->any.sa_family == AF_INET)
+        memcpy(address, &from->v4.sin_addr, sizeof from->v4.sin_addr);
+    else
+        memcpy(address, &from->v6.sin6_addr, sizeof from->v6.sin6_addr);
+}
+
+/* Looks up the one socket whose two ends are those of `fd`, the other way round. */
+static int find_peer(int fd, struct inet_diag_msg *peer)
+{
+    union endpoint ours = {0};
+    union endpoint theirs = {0};
+    if (getsockname(fd, &ours.any, &(socklen_t){sizeof ours}) != 0 ||
+        getpeername(fd, &theirs.any, &(socklen_t){sizeof theirs}) != 0)
+        return -ENOENT;
+
+    struct {
+        struct nlmsghdr header;
+        struct inet_diag_req_v2 body;
+    } request = {
+        {.nlmsg_len = sizeof request,
+         .nlmsg_type = SOCK_DIAG_BY_FAMILY,
+         .nlmsg_flags = NLM_F_REQUEST},
+        {.sdiag_family = (__u8)ours.any.sa_family,
+         .sdiag_protocol = IPPROTO_TCP,
+         .id.idiag_cookie = {INET_DIAG_NOCOOKIE, INET_DIAG_NOCOOKIE}},
+    };
+    copy_endpoint(&theirs, request.body.id.idiag_src, &request.body.id.idiag_sport);
+    copy_endpoint(&ours, request.body.id.idiag_dst, &request.body.id.idiag_dport);
+
+    struct {
+        struct nlmsghdr header;
+        union {
+            struct inet_diag_msg found;
+            struct nlmsgerr failure;
+        };
+    } reply = {0};
+    int kernel = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG);
+    if (kernel < 0)
+        return -errno;
+    int result = 0;
+    if (send(kernel, &request, sizeof request, 0) < 0 ||
+        recv(kernel, &reply, sizeof reply, MSG_DONTWAIT) < 0)
+        result = -errno;
+    else if (reply.header.nlmsg_type != SOCK_DIAG_BY_FAMILY)
+        result = reply.failure.error == -ENOENT ? -ENOENT : -EOPNOTSUPP;
+    close(kernel);
+    *peer = reply.found;
+    return result;
+}
+
+int zc_peer_user(int fd, uid_t *user)
+{
+    struct inet_diag_msg peer;
+    int result = find_peer(fd, &peer);
+    if (result < 0)
+        return result;
+
+    /* A socket that is closing may have lost its owner, and then shows as root's. */
+    if (peer.idiag_state != TCP_ESTABLISHED)
+        return -ENOENT;
+    *user = peer.idiag_uid;
+    return 0;
+}
+
+size_t zc_peer_unread(int fd)
+{
+    int unacknowledged = 0;
+    struct inet_diag_msg peer;
+    ioctl(fd, SIOCOUTQ, &unacknowledged);
+    return (size_t)unacknowledged + (find_peer(fd, &peer) == 0 ? peer.idiag_rqueue : 0);
+}

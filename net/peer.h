@@ -1,0 +1,17 @@
+/* What the kernel knows about the other end of a TCP connection. */
+#ifndef ZC_NET_PEER_H
+#define ZC_NET_PEER_H
+
+#include <stddef.h>
+#include <sys/types.h>
+
+/*
+ * Finds the user who owns the other end of a connection on this machine. Returns 0, -ENOENT if that
+ * end is not here or is no longer established, or another negative errno value.
+ */
+int zc_peer_user(int fd, uid_t *user);
+
+/* The bytes that were sent and that the peer has not read, as far as they can be seen from here. */
+size_t zc_peer_unread(int fd);
+
+#endif

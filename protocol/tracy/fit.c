@@ -1,0 +1,242 @@
+/*
+ * Fit: the log, made valid for one viewer. Running repair again mends whatever a late start, a gap
+ * or the measures below leave broken.
+ */
+#include "protocol/describe.h"
+#include "protocol/memory.h"
+#include "protocol/tracy/records.h"
+
+static const uint64_t HOUR = 3600 * 1000000000ULL;
+
+/* The viewer's times overflow at 2^47 ns, which is a few minutes more. */
+static const uint64_t SESSION_MAX = 39 * HOUR;
+
+enum {
+    /* The viewer has a 16-bit index for threads and fibers. Those past this share a track. */
+    TRACKS_MAX = 65000
+};
+
+static bool has_room_for_track(const struct zc_tracy *tracy)
+{
+    return tracy->thread_names.count + tracy->state.fibers.count < TRACKS_MAX;
+}
+
+static void *get_or_fail(struct zc_tracy *tracy, struct zc_map *map, uint64_t key, size_t size)
+{
+    void *object = zc_map_get(map, key, size);
+    if (!object)
+        tracy->wire.out->failed = true;
+    return object;
+}
+
+static uint32_t fit_thread(struct zc_tracy *tracy, uint32_t id)
+{
+    if (!zc_map_find(&tracy->thread_names, id) && !has_room_for_track(tracy))
+        id = ZC_TRACY_THREAD_OVERFLOW;
+    get_or_fail(tracy, &tracy->thread_names, id, sizeof(uint32_t));
+    return id;
+}
+
+static uint32_t fit_fiber(const struct zc_tracy *tracy, uint32_t name)
+{
+    return has_room_for_track(tracy) || zc_map_find(&tracy->state.fibers, name) ? name
+                                                                                : ZC_STRING_TRACKS;
+}
+
+static void note_thread_name(struct zc_tracy *tracy, uint32_t name)
+{
+    uint32_t *seen = zc_map_find(&tracy->thread_names, tracy->state.thread->id);
+    if (seen)
+        *seen = name;
+}
+
+static void note_frame_set(struct zc_tracy *tracy, uint32_t name)
+{
+    if (name && !zc_map_find(&tracy->frame_names, name) &&
+        get_or_fail(tracy, &tracy->frame_names, name, sizeof(bool)))
+        tracy->frame_names_unasked++;
+}
+
+/* What zonecast has to say becomes a message, on the track that it is about if there is one. */
+static void send_notice(struct zc_tracy *tracy, struct zc_event event)
+{
+    char line[ZC_DESCRIPTION_MAX];
+    struct zc_text text = zc_describe(line, &event, tracy->capture->names);
+    struct zc_event message = {
+        .id = event.kind == ZC_EV_GAP && event.aux ? ZC_TRACY_SEVERITY_INFO
+                                                   : ZC_TRACY_SEVERITY_WARNING,
+        .time = event.time,
+        .text = text.data,
+        .size = (uint32_t)text.size,
+    };
+    bool on_track =
+        event.kind == ZC_EV_REPAIR && event.aux <= ZC_FAULT_STRAY_LEAVE && tracy->state.thread;
+    uint8_t *at = zc_tracy_thread(tracy, tracy->wire.at,
+                                  on_track ? tracy->state.thread->id : ZC_TRACY_THREAD_NOTICES);
+    zc_wire_advance(&tracy->wire, zc_tracy_message(tracy, at, &message, true));
+}
+
+/* Sends an event that has passed repair. */
+ZC_HOT void send(struct zc_tracy *tracy, const struct zc_event *event)
+{
+    uint8_t *at = tracy->wire.at;
+    switch (event->kind) {
+    case ZC_EV_ZONE_END ... ZC_EV_MESSAGE:
+    case ZC_EV_FIBER_ENTER:
+    case ZC_EV_FIBER_LEAVE:
+        at = zc_tracy_thread(tracy, at, tracy->state.thread->id);
+        zc_wire_advance(&tracy->wire, zc_tracy_thread_event(tracy, at, event));
+        return;
+    case ZC_EV_THREAD_NAME:
+        note_thread_name(tracy, event->id);
+        return;
+    case ZC_EV_REPAIR:
+    case ZC_EV_DROPS:
+    case ZC_EV_GAP:
+        send_notice(tracy, *event);
+        return;
+    case ZC_EV_FRAME_MARK:
+    case ZC_EV_FRAME_START:
+        note_frame_set(tracy, event->id);
+        break;
+    default:
+        break;
+    }
+    zc_wire_advance(&tracy->wire, zc_tracy_shared_event(tracy, at, event));
+}
+
+static void send_implied(void *tracy, const struct zc_event *event)
+{
+    send(tracy, event);
+}
+
+/* Returns false if the event is later than the viewer can show. */
+ZC_HOT bool fit(struct zc_tracy *tracy, struct zc_event *event)
+{
+    event->time = zc_max(event->time, tracy->origin);
+    if (zc_unlikely(event->time - tracy->origin > SESSION_MAX))
+        return false;
+    if (event->kind == ZC_EV_THREAD)
+        event->id = fit_thread(tracy, event->id);
+    if (event->kind == ZC_EV_FIBER_ENTER)
+        event->id = fit_fiber(tracy, event->id);
+    if (zc_repair(&tracy->state, event))
+        send(tracy, event);
+    return true;
+}
+
+/* Sends the run of short edges at the reader, as far as they need nothing from fit() or repair. */
+ZC_HOT void send_edges(struct zc_tracy *tracy, struct zc_reader *reader)
+{
+    struct zc_track *track = tracy->state.track;
+    uint64_t lag = reader->time - tracy->clock;
+    if (!track || tracy->thread != tracy->state.thread->id || reader->time < track->time ||
+        lag > UINT16_MAX - ZC_EDGE_MAX_DELTA)
+        return;
+
+    const bool packed = tracy->dialect.packed;
+    const uint8_t ids[] = {tracy->dialect.ids[packed ? ZC_T_ZONE_END_16 : ZC_T_ZONE_END],
+                           tracy->dialect.ids[packed ? ZC_T_ZONE_BEGIN_16 : ZC_T_ZONE_BEGIN]};
+    const size_t end_size = packed ? 3 : 9;
+    const uint8_t *limit = tracy->wire.block + ZC_WIRE_BLOCK;
+    uint8_t *at = tracy->wire.at;
+    struct zc_stack stack = track->stack;
+    struct zc_edge edge;
+    while (at < limit && zc_peek_edge(reader, &edge)) {
+        uint32_t location = edge.location | (*stack.top & ((uint32_t)edge.begin - 1));
+        if (zc_unlikely(location - 1 >= ZC_TRACY_STATIC_LOCATIONS) ||
+            !zc_stack_step(&stack, edge.begin, location))
+            break;
+        zc_skip_edge(reader, &edge);
+
+        /* Both fields are written whole, and what does not belong is written over. */
+        zc_put64(zc_put8(at, ids[edge.begin]), edge.delta + lag);
+        zc_put64(at + end_size, location);
+        at += end_size + 8 * edge.begin;
+        lag = 0;
+    }
+    if (at != tracy->wire.at) {
+        track->stack.top = stack.top;
+        track->time = tracy->clock = reader->time;
+        zc_wire_advance(&tracy->wire, at);
+    }
+}
+
+static size_t say(struct zc_speaker *speaker, const uint8_t *blocks, size_t size)
+{
+    struct zc_tracy *tracy = (struct zc_tracy *)speaker;
+    struct zc_block_header header;
+    struct zc_reader opened;
+    size_t taken = zc_reader_open(&opened, &header, blocks, size);
+    speaker->exhausted = header.time > tracy->origin + SESSION_MAX;
+    if (speaker->exhausted || !zc_follow(&tracy->follower, &tracy->state, &header))
+        return taken;
+
+    struct zc_reader reader = opened;
+    for (;;) {
+        struct zc_edge edge;
+        struct zc_event event;
+        if (zc_peek_edge(&reader, &edge))
+            send_edges(tracy, &reader);
+        if (!zc_read_event(&reader, &event))
+            return taken;
+        if (!fit(tracy, &event)) {
+            speaker->exhausted = true;
+            return taken;
+        }
+    }
+}
+
+static bool end(struct zc_speaker *speaker, uint64_t time)
+{
+    struct zc_tracy *tracy = (struct zc_tracy *)speaker;
+    zc_repair_unwind(&tracy->state, zc_min(time, tracy->origin + SESSION_MAX));
+
+    /* These are the one kind of answer that the viewer does not wait for before it leaves. */
+    if (tracy->frame_names_unasked)
+        return false;
+    zc_wire_advance(&tracy->wire, zc_tracy_record(tracy, tracy->wire.at, ZC_T_TERMINATE));
+    return true;
+}
+
+static void flush(struct zc_speaker *speaker)
+{
+    zc_wire_flush(&((struct zc_tracy *)speaker)->wire);
+}
+
+static void free_tracy(struct zc_speaker *speaker)
+{
+    struct zc_tracy *tracy = (struct zc_tracy *)speaker;
+    zc_state_clear(&tracy->state);
+    zc_map_free(&tracy->thread_names);
+    zc_map_free(&tracy->frame_names);
+    zc_free(tracy, sizeof *tracy);
+}
+
+struct zc_speaker *zc_tracy_open(const struct zc_capture *capture, struct zc_buffer *out,
+                                 const struct zc_dialect *dialect, const uint8_t *checkpoint,
+                                 size_t size)
+{
+    struct zc_block_header header;
+    struct zc_reader reader;
+    struct zc_event start = {0};
+    zc_reader_open(&reader, &header, checkpoint, size);
+    zc_read_event(&reader, &start);
+
+    struct zc_tracy *tracy = zc_alloc(sizeof *tracy);
+    if (!tracy)
+        return NULL;
+    tracy->speaker = (struct zc_speaker){say, zc_tracy_answer, end, flush, free_tracy, false};
+    tracy->capture = capture;
+    tracy->dialect = *dialect;
+    tracy->state.implied = (struct zc_sink){send_implied, tracy};
+    tracy->state.quiet = true;
+    zc_wire_init(&tracy->wire, out);
+
+    /* Viewers of a young program agree on time zero. Those of an old one get their full hours. */
+    bool late = header.number > 0;
+    tracy->origin = zc_max(capture->process.start, start.time - zc_min(start.time, HOUR));
+    tracy->first_frame = zc_max(tracy->origin + 1, late ? start.time : 0);
+    zc_tracy_welcome(tracy, late, start.value, tracy->first_frame);
+    return &tracy->speaker;
+}

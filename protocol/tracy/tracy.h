@@ -1,0 +1,66 @@
+/*
+ * What the parts of the speaker for Tracy's viewers share.
+ *
+ *   welcome.c  says who we are.
+ *   fit.c      reads the log, and keeps what it passes on within the viewer's limits.
+ *   records.h  turns each event into records.
+ *   answers.c  answers queries.
+ */
+#ifndef ZC_PROTOCOL_TRACY_TRACY_H
+#define ZC_PROTOCOL_TRACY_TRACY_H
+
+#include "protocol/checkpoint.h"
+#include "protocol/speaker.h"
+#include "protocol/tracy/wire.h"
+
+enum {
+    /* Locations with higher handles go out in full with each zone: those have a limit of their own.
+     */
+    ZC_TRACY_STATIC_LOCATIONS = 32765,
+
+    /* Threads that we invent, above any id that the kernel gives. */
+    ZC_TRACY_THREAD_NOTICES = 0x7ffffffe,
+    ZC_TRACY_THREAD_OVERFLOW = 0x7fffffff
+};
+
+/* The viewer has one table for all names, and a frame set may need a text of its own in it. */
+static const uint64_t ZC_TRACY_FRAME_SET = 1ULL << 32;
+
+struct zc_tracy {
+    struct zc_speaker speaker;
+    const struct zc_capture *capture;
+    struct zc_dialect dialect;
+
+    struct zc_follower follower;
+    struct zc_state state;      /* What the viewer has open. */
+    uint64_t origin;            /* The viewer's time zero. */
+    uint64_t first_frame;       /* No default frame mark may be earlier. */
+    struct zc_map thread_names; /* Each thread that the viewer has seen, to a uint32_t name. */
+    struct zc_map frame_names;  /* Each named frame set, to a bool: whether the viewer has asked. */
+    size_t frame_names_unasked;
+
+    /* The viewer's current thread, and the time that its next thread-clock delta is added to. */
+    uint32_t thread;
+    uint64_t clock;
+    struct zc_wire wire;
+};
+
+/* Appends the welcome. A viewer that has missed the start is told of `frames` marks before `time`.
+ */
+void zc_tracy_welcome(const struct zc_tracy *tracy, bool late, uint64_t frames, uint64_t time);
+
+bool zc_tracy_answer(struct zc_speaker *speaker, struct zc_query query);
+
+/* Starts a record, and returns where its fields go. */
+ZC_HOT uint8_t *zc_tracy_record(const struct zc_tracy *tracy, uint8_t *at, enum zc_record record)
+{
+    return zc_put8(at, tracy->dialect.ids[record]);
+}
+
+/* Blue, green and red. One more byte must be writable. */
+ZC_HOT uint8_t *zc_put_color(uint8_t *at, uint32_t color)
+{
+    return zc_put32(at, color) - 1;
+}
+
+#endif

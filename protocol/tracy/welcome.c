@@ -1,0 +1,46 @@
+#include "protocol/tracy/tracy.h"
+
+enum {
+    FLAG_ON_DEMAND = 1
+};
+
+struct __attribute__((packed)) welcome {
+    double nanoseconds_per_tick;
+    uint64_t origin;
+    uint64_t init_end;
+    uint64_t resolution;
+    uint64_t start_unix_seconds;
+    uint64_t executable_time; /* 0 keeps the viewer from asking for source files. */
+    uint64_t pid;
+    uint64_t sampling_period;
+    uint8_t flags;
+    uint8_t cpu;
+    char cpu_vendor[12];
+    uint32_t cpu_signature;
+    char name[64];
+    char host[1024];
+};
+
+_Static_assert(sizeof(struct welcome) == 1170, "the welcome is sent as it is");
+
+void zc_tracy_welcome(const struct zc_tracy *tracy, bool late, uint64_t frames, uint64_t time)
+{
+    const struct zc_process *process = &tracy->capture->process;
+    struct welcome welcome = {
+        .nanoseconds_per_tick = 1,
+        .origin = tracy->origin,
+        .init_end = tracy->origin + 1,
+        .resolution = 1,
+        .start_unix_seconds = process->start_unix / 1000000000,
+        .pid = process->pid,
+        .flags = late ? FLAG_ON_DEMAND : 0,
+        .cpu = (uint8_t)process->cpu,
+    };
+    zc_text_copy(welcome.name, zc_text_of(process->name), sizeof welcome.name - 1);
+    zc_text_copy(welcome.host, zc_text_of(process->host), sizeof welcome.host - 1);
+    zc_buffer_append(tracy->wire.out, &welcome, sizeof welcome);
+
+    const uint64_t on_demand[] = {frames, time};
+    if (late)
+        zc_buffer_append(tracy->wire.out, on_demand, sizeof on_demand);
+}
