@@ -1,0 +1,7 @@
+game = executable(
+  'game',
+  'game.c',
+  dependencies: [zonecast_dep, threads, cc.find_library('m')],
+)
+
+hello = executable('hello', 'hello.c', dependencies: zonecast_dep)

@@ -1,0 +1,172 @@
+#include "cli/json.h"
+
+#include "cli/character.h"
+#include "cli/command.h"
+
+#include <float.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+
+enum {
+    /* Enough for a key and a number, or for a run of text of which every byte is escaped. */
+    ROOM = 1024,
+    TEXT_RUN = ROOM / 8
+};
+
+void json_flush(struct json *json)
+{
+    fwrite(json->buffer, 1, json->size, stdout);
+    json->size = 0;
+    flush_output();
+}
+
+/* Returns where up to ROOM bytes may go. advance() says where they ended. */
+static char *reserve(struct json *json)
+{
+    if (json->size > sizeof json->buffer - ROOM)
+        json_flush(json);
+    return json->buffer + json->size;
+}
+
+static void advance(struct json *json, const char *end)
+{
+    json->size = (size_t)(end - json->buffer);
+}
+
+static char *start_value(struct json *json, const char *key)
+{
+    char *to = reserve(json);
+    if (json->needs_comma)
+        *to++ = ',';
+    json->needs_comma = true;
+    if (key) {
+        *to++ = '"';
+        to = stpcpy(to, key);
+        *to++ = '"';
+        *to++ = ':';
+    }
+    return to;
+}
+
+void json_open(struct json *json, const char *key, char bracket)
+{
+    char *to = start_value(json, key);
+    *to++ = bracket;
+    advance(json, to);
+    json->needs_comma = false;
+    json->depth++;
+}
+
+void json_close(struct json *json, char bracket)
+{
+    char *to = reserve(json);
+    *to++ = bracket;
+    json->needs_comma = --json->depth > 0;
+    if (!json->depth)
+        *to++ = '\n';
+    advance(json, to);
+}
+
+static char *write_character(char *to, const char *from, struct character character)
+{
+    if (character.class == CHARACTER_INVALID)
+        return stpcpy(to, "\\ufffd");
+    if (character.code == '\n')
+        return stpcpy(to, "\\n");
+    if (character.class == CHARACTER_CONTROL)
+        return to + sprintf(to, "\\u%04x", (unsigned)character.code);
+    if (character.code == '"' || character.code == '\\')
+        *to++ = '\\';
+    return mempcpy(to, from, character.size);
+}
+
+void json_text(struct json *json, const char *key, struct zc_text text)
+{
+    char *to = start_value(json, key);
+    *to++ = '"';
+    for (size_t at = 0; at < text.size;) {
+        advance(json, to);
+        to = reserve(json);
+        for (size_t end = zc_min(text.size, at + TEXT_RUN); at < end;) {
+            char byte = text.data[at];
+            if (byte >= ' ' && byte <= '~' && byte != '"' && byte != '\\') {
+                *to++ = byte;
+                at++;
+                continue;
+            }
+            struct character character = character_at(text.data + at, text.size - at);
+            to = write_character(to, text.data + at, character);
+            at += character.size;
+        }
+    }
+    *to++ = '"';
+    advance(json, to);
+}
+
+void json_string(struct json *json, const char *key, const char *string)
+{
+    json_text(json, key, zc_text_of(string));
+}
+
+static void write_literal(struct json *json, const char *key, const char *literal)
+{
+    advance(json, stpcpy(start_value(json, key), literal));
+}
+
+void json_bool(struct json *json, const char *key, bool value)
+{
+    write_literal(json, key, value ? "true" : "false");
+}
+
+void json_null(struct json *json, const char *key)
+{
+    write_literal(json, key, "null");
+}
+
+static void write_integer(struct json *json, const char *key, bool negative, uint64_t magnitude)
+{
+    char digits[24];
+    char *first = digits + sizeof digits;
+    *--first = '\0';
+    do
+        *--first = (char)('0' + magnitude % 10);
+    while (magnitude /= 10);
+    if (negative)
+        *--first = '-';
+    write_literal(json, key, first);
+}
+
+void json_uint(struct json *json, const char *key, uint64_t value)
+{
+    write_integer(json, key, false, value);
+}
+
+void json_int(struct json *json, const char *key, int64_t value)
+{
+    write_integer(json, key, value < 0, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
+}
+
+static void write_real(struct json *json, const char *key, double value, bool is_float)
+{
+    if (!isfinite(value)) {
+        json_string(json, key, isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity");
+        return;
+    }
+    char text[32];
+    int digits = is_float ? FLT_DIG : DBL_DIG;
+    do
+        snprintf(text, sizeof text, "%.*g", digits++, value);
+    while ((is_float ? strtof(text, NULL) : strtod(text, NULL)) != value);
+    write_literal(json, key, text);
+}
+
+void json_double(struct json *json, const char *key, double value)
+{
+    write_real(json, key, value, false);
+}
+
+void json_float(struct json *json, const char *key, float value)
+{
+    write_real(json, key, value, true);
+}

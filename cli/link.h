@@ -1,0 +1,51 @@
+/* The viewer's side of the native dialect: it dials, shakes hands, decodes, and asks for the end.
+ */
+#ifndef ZC_CLI_LINK_H
+#define ZC_CLI_LINK_H
+
+#include "cli/source.h"
+#include "net/dial.h"
+
+enum link_phase {
+    LINK_DIALLING,
+    LINK_GREETING,
+    LINK_STREAMING,
+    LINK_ENDING,
+    LINK_CLOSED
+};
+
+/* Why it closed. */
+enum link_outcome {
+    LINK_COMPLETE,
+    LINK_STOPPED, /* By link_close(), or by link_end() before there was a stream. */
+    LINK_LOST,    /* The connection ended before the recording did. */
+    LINK_SILENT,  /* The program did not answer link_end(). */
+    LINK_FAILED   /* The peer refused, or is not what it should be. A message has said how. */
+};
+
+struct link {
+    /* The caller sets these. The callbacks get the context of the source's sink. */
+    struct ev_loop *loop;
+    struct source *source;
+    void (*received)(void *context, const uint8_t *frames, size_t size); /* Checked and whole. */
+    void (*closed)(void *context);
+
+    enum link_phase phase;
+    enum link_outcome outcome;
+    char name[300]; /* HOST:PORT */
+
+    struct zc_dialer dialer;
+    ev_io socket;
+    ev_timer silence;
+};
+
+/* Dials every `interval` seconds once the loop runs. Exits if the host is unknown. */
+void link_open(struct link *link, const struct zc_address *address, double interval);
+
+/* Asks the program for what it has so far and an orderly end. */
+void link_end(struct link *link);
+
+/* Closes at once, unless it is closed already. */
+void link_close(struct link *link);
+
+#endif

@@ -1,0 +1,31 @@
+/* The file that a recording goes to. It is private, and replaces another only when asked. */
+#ifndef ZC_CLI_OUTPUT_H
+#define ZC_CLI_OUTPUT_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+struct output {
+    const char *name; /* For messages. */
+    int fd;
+    uint64_t size;
+    bool kept; /* It holds something worth keeping. */
+
+    char *created;  /* The file that this made, or null for a pipe or a device. */
+    char *replaced; /* The old file that `created` is to take the place of, or null. */
+};
+
+/* A `path` of "-" is standard output. Exits if it cannot be written, or exists and may not go. */
+void output_open(struct output *output, const char *path, bool may_replace);
+
+/* Writes all of it, or else says why not and takes back from a file the part that was written. */
+bool output_write(struct output *output, const uint8_t *bytes, size_t size);
+
+/* From now on the file stays, in place of any old one. Says why if it fails. */
+bool output_keep(struct output *output);
+
+/* Removes a file that was not kept. Says why if it fails. */
+bool output_close(struct output *output);
+
+#endif

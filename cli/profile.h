@@ -1,0 +1,61 @@
+/* The statistics of a stream of events. Memory grows with the names in it, not with its length. */
+#ifndef ZC_CLI_PROFILE_H
+#define ZC_CLI_PROFILE_H
+
+#include "cli/capture.h"
+#include "cli/zones.h"
+
+enum {
+    SLOWEST_FRAMES = 5
+};
+
+struct frame {
+    uint64_t number; /* Among the set's whole frames, from 1. */
+    uint64_t start;
+    uint64_t duration;
+};
+
+/* Only frames with both edges in the capture count. */
+struct frame_stats {
+    struct histogram durations;
+    struct frame slowest[SLOWEST_FRAMES]; /* Slowest first. An unused one has number 0. */
+    uint64_t start;                       /* Of the frame that is open, or 0. */
+};
+
+/* Points are kept as events, so that an integer stays exact. */
+struct plot_stats {
+    uint64_t count;
+    uint64_t finite; /* The points that `sum`, `min` and `max` cover. */
+    long double sum;
+    struct zc_event min, max, last;
+};
+
+/* All zeros, with capture.decoder set, is empty. */
+struct profile {
+    struct capture capture;
+    struct zones zones;
+    struct zc_map frame_sets; /* Of struct frame_stats, by name. */
+    struct zc_map plots;      /* Of struct plot_stats, by name. */
+    struct zc_map threads;    /* Of their names as uint32_t, by id. It keeps those that exited. */
+    struct zc_buffer repairs; /* Their ZC_EV_REPAIR events, in order. */
+    uint64_t messages;
+};
+
+/* A sink, whose context is the profile. */
+void profile_take(void *context, const struct zc_event *event);
+void profile_free(struct profile *profile);
+
+/*
+ * These return a map's used slots and then an empty one, for the caller to free: in order of key,
+ * which for names is the order of first use; and for zones, from the greatest total down.
+ */
+struct zc_map_slot *sorted_by_key(const struct zc_map *map);
+struct zc_map_slot *sorted_zones(const struct profile *profile);
+
+/* The plot must have a finite point. */
+static inline double plot_mean(const struct plot_stats *plot)
+{
+    return (double)(plot->sum / plot->finite);
+}
+
+#endif

@@ -1,0 +1,18 @@
+/* Records one program, from waiting for it to the closing summary. */
+#ifndef ZC_CLI_RECORDER_H
+#define ZC_CLI_RECORDER_H
+
+#include "net/address.h"
+
+struct recorder_options {
+    const char *path;
+    bool may_replace;
+    double seconds; /* 0 for no limit. */
+    char **command; /* To start and record; or null, to dial the address. */
+    struct zc_address address;
+};
+
+/* Returns the exit status, or dies of the signal that the command died of. */
+int recorder_run(const struct recorder_options *options);
+
+#endif

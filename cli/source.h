@@ -1,0 +1,39 @@
+/* A recording that comes from a descriptor: a file, a pipe or a socket. */
+#ifndef ZC_CLI_SOURCE_H
+#define ZC_CLI_SOURCE_H
+
+#include "protocol/decoder.h"
+
+struct source {
+    struct zc_decoder *decoder;
+    uint64_t size; /* Bytes read so far. */
+
+    /* After source_read(), the buffer starts with what the decoder took: a header, whole frames. */
+    size_t taken;
+    size_t filled;
+    uint8_t buffer[2 * ZC_FRAME_MAX];
+};
+
+struct source *source_new(struct zc_sink sink);
+void source_free(struct source *source);
+
+/* Reads once and decodes. Returns the bytes read, 0 at the end, or a negative errno value. */
+ptrdiff_t source_read(struct source *source, int fd);
+
+/* Ends the input, and then whatever is still open. */
+void source_finish(struct source *source);
+
+/* Says what is wrong with the input called `name`, given what source_read() returned. */
+void source_explain(const struct source *source, const char *name, ptrdiff_t error);
+
+/*
+ * Decodes a whole file, or standard input for "-", and exits if it is no recording. `after_read`
+ * gets the sink's context, and the size of the file or 0 if that is unknown.
+ */
+void source_load(struct source *source, const char *path,
+                 void (*after_read)(void *context, uint64_t file_size));
+
+/* Warns if the file was incomplete or damaged. Returns the exit status: damage is a failure. */
+int source_verdict(const struct source *source, const char *path);
+
+#endif
