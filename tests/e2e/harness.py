@@ -123,7 +123,9 @@ class Process:
             self._fail("did not end")
         if self.popen.returncode != status:
             self._fail(f"ended with status {self.popen.returncode}, not {status}")
-        if not (self.stderr == stderr if isinstance(stderr, str) else stderr.fullmatch(self.stderr)):
+        if not (
+            self.stderr == stderr if isinstance(stderr, str) else stderr.fullmatch(self.stderr)
+        ):
             self._fail(f"should have written {stderr!r} to stderr")
         return self._unread.decode(errors="replace")
 

@@ -1,0 +1,2 @@
+// The header must serve C++ too.
+#include "header.c"

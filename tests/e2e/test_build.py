@@ -1,0 +1,56 @@
+"""The header in each language, ZONECAST_DISABLE, and static linking.
+
+That they compile without a warning is checked by the build.
+"""
+
+import harness
+import profiled
+from profiled import notices, program
+
+STANDARDS = ("c99", "c11", "c++11", "c++17")
+
+
+class Build(profiled.Test):
+    def dynamic_section(self, name):
+        return self.output_of(harness.installed("readelf"), "--dynamic", program(name))
+
+    def test_every_language_records_the_same(self):
+        for standard in STANDARDS:
+            with self.subTest(standard):
+                process = self.start(program(f"header-{standard}"))
+                self.assertEqual(
+                    process.read_line(), "started=0 connected=0 port=8086 recorded=1 evaluated=32"
+                )
+                capture = self.finish(process, self.attach())
+                self.assertEqual(
+                    capture.zones[-1].path,
+                    "zones/plain/colored/dynamic/renamed/at/begun/begun colored",
+                )
+                self.assertEqual(capture.zones.named("renamed")[0].lines, ["text", "textf", 1])
+                self.assertEqual(capture.messages.texts(), ["message", "messagef", "log", "logf"])
+                self.assertEqual(capture.plots["plot"].values, [1, 2, 3])
+                self.assertCountEqual(capture.frames.by_name(), ["Frame", "marks", "spans"])
+                self.assertEqual([track.name for track in capture.tracks.all()], ["main", "fiber"])
+                self.assertEqual(capture.app_info, ["info"])
+
+    def test_disabled_evaluates_nothing_and_needs_no_library(self):
+        for standard in STANDARDS:
+            with self.subTest(standard):
+                name = f"header-disabled-{standard}"
+                self.assertEqual(
+                    self.output_of(program(name)),
+                    "started=0 connected=0 port=0 recorded=0 evaluated=0\n",
+                )
+                self.assertNotIn("libzonecast", self.dynamic_section(name))
+
+    def test_static_linking(self):
+        puppet, viewer = self.watched_puppet("puppet-static")
+        puppet.do("moving_fibers", 10)
+        capture = self.finish(puppet, viewer)
+        self.assertEqual((len(capture.zones.named("step")), notices(capture)), (80, []))
+        self.assertIn("libzonecast", self.dynamic_section("puppet"))
+        self.assertNotIn("libzonecast", self.dynamic_section("puppet-static"))
+
+
+if __name__ == "__main__":
+    harness.main()
