@@ -34,6 +34,14 @@ static void advance(struct json *json, const char *end)
     json->size = (size_t)(end - json->buffer);
 }
 
+/* For strings this short, a call to stpcpy() costs more than the copy. */
+static char *append(char *to, const char *string)
+{
+    while (*string)
+        *to++ = *string++;
+    return to;
+}
+
 static char *start_value(struct json *json, const char *key)
 {
     char *to = reserve(json);
@@ -42,7 +50,7 @@ static char *start_value(struct json *json, const char *key)
     json->needs_comma = true;
     if (key) {
         *to++ = '"';
-        to = stpcpy(to, key);
+        to = append(to, key);
         *to++ = '"';
         *to++ = ':';
     }
@@ -71,9 +79,9 @@ void json_close(struct json *json, char bracket)
 static char *write_character(char *to, const char *from, struct character character)
 {
     if (character.class == CHARACTER_INVALID)
-        return stpcpy(to, "\\ufffd");
+        return append(to, "\\ufffd");
     if (character.code == '\n')
-        return stpcpy(to, "\\n");
+        return append(to, "\\n");
     if (character.class == CHARACTER_CONTROL)
         return to + sprintf(to, "\\u%04x", (unsigned)character.code);
     if (character.code == '"' || character.code == '\\')
@@ -111,7 +119,7 @@ void json_string(struct json *json, const char *key, const char *string)
 
 static void write_literal(struct json *json, const char *key, const char *literal)
 {
-    advance(json, stpcpy(start_value(json, key), literal));
+    advance(json, append(start_value(json, key), literal));
 }
 
 void json_bool(struct json *json, const char *key, bool value)

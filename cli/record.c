@@ -76,7 +76,7 @@ const struct command record_command = {
             "\n"
             "Options:\n"
             "  -o, --output FILE  Write to FILE, or to standard output for -\n"
-            "  -f, --force        Replace FILE if it exists, once there is something to record\n"
+            "  -f, --force        Replace FILE, once there is something to record\n"
             "      --seconds N    Finish the file N seconds after connecting\n"
             "  -h, --help         Show this help\n"
             "\n"

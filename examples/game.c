@@ -6,6 +6,7 @@
  */
 #include <math.h>
 #include <pthread.h>
+#include <semaphore.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -47,6 +48,29 @@ static uint32_t next_random(uint32_t *state)
     return *state >> 8;
 }
 
+static sem_t introduced;
+
+static void introduce(const char *name)
+{
+    zc_thread_name(name);
+    zc_messagef("%s is up", name);
+
+    /* The viewer lists threads in the order in which it hears of them. */
+    zc_flush();
+    sem_post(&introduced);
+}
+
+static pthread_t start_thread(void *(*run)(void *), void *argument)
+{
+    pthread_t thread;
+    if (pthread_create(&thread, NULL, run, argument) != 0) {
+        fputs("game: cannot start a thread\n", stderr);
+        exit(1);
+    }
+    sem_wait(&introduced);
+    return thread;
+}
+
 /* ---- A pool of workers ---------------------------------------------------------------------- */
 
 enum {
@@ -73,6 +97,7 @@ static void submit(void (*run)(int), int argument)
 {
     pthread_mutex_lock(&pool.lock);
     pool.queue[pool.submitted++ % QUEUE_SIZE] = (struct job){run, argument};
+    zc_plot_int("Jobs in flight", pool.submitted - pool.finished);
     pthread_mutex_unlock(&pool.lock);
     pthread_cond_signal(&pool.has_work);
 }
@@ -88,7 +113,7 @@ static void wait_for_jobs(void)
 
 static void *work(void *name)
 {
-    zc_thread_name(name);
+    introduce(name);
     for (;;) {
         pthread_mutex_lock(&pool.lock);
         while (pool.taken == pool.submitted)
@@ -102,6 +127,7 @@ static void *work(void *name)
         pthread_mutex_lock(&pool.lock);
         if (++pool.finished == pool.submitted)
             pthread_cond_signal(&pool.is_idle);
+        zc_plot_int("Jobs in flight", pool.submitted - pool.finished);
         pthread_mutex_unlock(&pool.lock);
     }
 }
@@ -112,7 +138,7 @@ enum {
     WIDTH = 960,
     HEIGHT = 540,
     BIRDS_MAX = 2000,
-    SQUADS = 6
+    SQUADS = 3
 };
 
 static struct bird {
@@ -198,8 +224,8 @@ static void update(int frame)
 /* ---- Drawing -------------------------------------------------------------------------------- */
 
 enum {
-    SPRITE = 16,
-    BATCH = 400
+    SPRITE = 24,
+    BATCH = 500
 };
 
 static uint8_t screen[HEIGHT + SPRITE][WIDTH + SPRITE];
@@ -220,7 +246,7 @@ static void draw_batch(int first, int end)
         for (int y = 0; y < SPRITE; y++) {
             uint8_t *row = &screen[(int)bird->y + y][(int)bird->x];
             for (int x = 0; x < SPRITE; x++)
-                row[x] += (uint8_t)((255 - row[x]) / (1 + hypotf(x - 7.5f, y - 7.5f)));
+                row[x] += (uint8_t)((255 - row[x]) / (1 + hypotf(x - 11.5f, y - 11.5f)));
         }
     }
 }
@@ -236,7 +262,6 @@ static void bloom(int passes)
 {
     ZC_ZONE_COLOR("bloom", VIOLET);
     for (int pass = 0; pass < passes; pass++) {
-        ZC_ZONE_COLOR("blur", TEAL);
         for (int y = 0; y < HEIGHT; y++) {
             for (int x = 0; x < WIDTH; x++)
                 screen[y][x] =
@@ -250,12 +275,12 @@ static void render(int frame)
     ZC_ZONE_COLOR("render", ORANGE);
 
     /* Every game has a hitch for the profiler to find. */
-    bool lightning = frame % 70 == 45;
+    bool lightning = frame % 100 == 45;
     if (lightning)
         zc_logf(ZC_SEVERITY_WARNING, 0, "lightning in frame %d: full bloom", frame);
     draw_sky(frame);
     draw_birds();
-    bloom(lightning ? 40 : 2);
+    bloom(lightning ? 400 : 24);
 }
 
 /* ---- Assets, on fibers ---------------------------------------------------------------------- */
@@ -324,7 +349,7 @@ static atomic_bool playing = true;
 
 static void *play(void *samples)
 {
-    zc_thread_name("audio");
+    introduce("audio");
     struct timespec tick = {0};
     for (int buffer = 0; playing; buffer++) {
         await_tick(&tick, 512 * 1000000000L / 48000);
@@ -332,7 +357,7 @@ static void *play(void *samples)
         zc_zone zone = ZC_ZONE_BEGIN_COLOR("mix", AMBER);
         for (int i = 0; i < 512; i++) {
             float sum = 0;
-            for (int voice = 1; voice <= 160; voice++)
+            for (int voice = 1; voice <= 256; voice++)
                 sum += sinf((float)((buffer % 8 * 512 + i) * voice) / 400) / (float)voice;
             ((float *)samples)[i] = sum;
         }
@@ -372,10 +397,13 @@ int main(int argc, char **argv)
         return 2;
     }
 
-    zc_thread_name("main");
+    sem_init(&introduced, 0, 0);
+    introduce("main");
+    sem_wait(&introduced);
     zc_app_info("Flock, the zonecast example");
-    zc_plot_config("Neighbours per bird", ZC_PLOT_NUMBER, false, true, TEAL);
-    zc_plot_config("Asset cache", ZC_PLOT_BYTES, true, true, VIOLET);
+    zc_plot_config("Jobs in flight", ZC_PLOT_NUMBER, true, true, 0xffb454);
+    zc_plot_config("Neighbours per bird", ZC_PLOT_NUMBER, false, true, 0x4fe0cc);
+    zc_plot_config("Asset cache", ZC_PLOT_BYTES, true, true, 0xb79cff);
     for (int i = 0; i < LOADERS; i++) {
         loaders[i].fiber = i ? "loader B" : "loader A";
         loaders[i].seed = (uint32_t)i;
@@ -383,12 +411,12 @@ int main(int argc, char **argv)
 
     static char names[WORKERS][16];
     static float samples[512];
-    pthread_t workers[WORKERS], audio;
+    pthread_t workers[WORKERS];
     for (int i = 0; i < WORKERS; i++) {
         snprintf(names[i], sizeof names[i], "worker %d", i + 1);
-        pthread_create(&workers[i], NULL, work, names[i]);
+        workers[i] = start_thread(work, names[i]);
     }
-    pthread_create(&audio, NULL, play, samples);
+    pthread_t audio = start_thread(play, samples);
 
     run_frames(seconds);
 
