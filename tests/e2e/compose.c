@@ -9,8 +9,8 @@
 #include "protocol/frame.h"
 #include "protocol/log.h"
 
-#include <inttypes.h>
 #include <stdio.h>
+#include <stdlib.h>
 
 static struct zc_log *events;
 static struct zc_cursor cursor;
@@ -38,18 +38,18 @@ static void define(const struct zc_event *event)
     zc_frame_write(&out, block, zc_writer_copy(&writer, block));
 }
 
-static void take_event(const char *line)
+static void take_event(char *fields)
 {
     static char text[ZC_TEXT_MAX];
     struct zc_event event = {.text = text};
-    unsigned kind = 0;
-    int at = 0;
-    sscanf(line, "event %u %" SCNu32 " %" SCNu32 " %" SCNu64 " %" SCNu64 " %n", &kind, &event.id,
-           &event.aux, &event.time, &event.value, &at);
-    for (line += at; line[0] && line[1]; line += 2)
-        sscanf((char[]){line[0], line[1], '\0'}, "%hhx", (unsigned char *)&text[event.size++]);
+    event.kind = (enum zc_kind)strtoul(fields, &fields, 10);
+    event.id = (uint32_t)strtoul(fields, &fields, 10);
+    event.aux = (uint32_t)strtoul(fields, &fields, 10);
+    event.time = strtoull(fields, &fields, 10);
+    event.value = strtoull(fields, &fields, 10);
+    for (const char *hex = fields + 1; hex[0] && hex[1]; hex += 2)
+        text[event.size++] = (char)strtoul((char[]){hex[0], hex[1], '\0'}, NULL, 16);
 
-    event.kind = (enum zc_kind)kind;
     if (event.kind == ZC_EV_END)
         flush();
     if (event.kind >= ZC_EV_PROCESS)
@@ -63,12 +63,12 @@ int main(void)
     static char line[2 * ZC_TEXT_MAX + 128];
     events = zc_log_new(0, (struct zc_spill){0}, 0);
     zc_frame_write_header(&out);
-    for (uint64_t time; fgets(line, sizeof line, stdin);) {
-        if (sscanf(line, "show %" SCNu64, &time) == 1) {
-            zc_log_set_time(events, time);
+    while (fgets(line, sizeof line, stdin)) {
+        if (line[0] == 's') {
+            zc_log_set_time(events, strtoull(line + strlen("show"), NULL, 10));
             zc_log_attach(events, &cursor, UINT64_MAX);
         } else if (line[0] == 'e') {
-            take_event(line);
+            take_event(line + strlen("event"));
         } else {
             flush();
             if (line[0] == 'h')

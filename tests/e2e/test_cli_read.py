@@ -145,7 +145,8 @@ class Series(r.Test):
 
 
 class Text(r.Test):
-    AWKWARD = b'\x1b[2J\0"\\\n\x7f\xc2\x9b\xe2\x80\xae|\xff\xed\xa0\x80\xf4\x90\x80\x80|\xc3\xa9\xe2'
+    AWKWARD = b'\x1b[2J\0"\\\n\x7f\xc2\x9b\xe2\x80\xae|'
+    AWKWARD += b"\xff\xed\xa0\x80\xf4\x90\x80\x80|\xc3\xa9\xe2"
 
     def awkward(self):
         capture = Recording(program=b"\x1b]0;x\a")
