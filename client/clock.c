@@ -48,9 +48,10 @@ struct zc_clock zc_calibration_update(struct zc_calibration *calibration)
         return now;
 
     /* The new line meets the old one at the old moment, so times never jump. */
-    now.rate = now.ticks > line->ticks
-                   ? (int64_t)(((unsigned __int128)elapsed << 32) / (now.ticks - line->ticks))
-                   : line->rate; /* A suspend has reset the counter. */
+    now.rate =
+        now.ticks > line->ticks
+            ? (int64_t)(((unsigned __int128)elapsed << ZC_RATE_BITS) / (now.ticks - line->ticks))
+            : line->rate; /* A suspend has reset the counter. */
     *line = now;
     return now;
 }

@@ -28,11 +28,16 @@ ZC_HOT void zc_clock_fence(void)
 #endif
 }
 
+enum {
+    /* Leaves room for counters down to 1 MHz, and for ticks a week away at 3 GHz. */
+    ZC_RATE_BITS = 52
+};
+
 /* A moment on both clocks, and the slope of the line through it. */
 struct zc_clock {
     uint64_t ticks;
     uint64_t time;
-    int64_t rate; /* Nanoseconds in 2^32 ticks. */
+    int64_t rate; /* Nanoseconds in 2^ZC_RATE_BITS ticks. */
 };
 
 struct zc_calibration {
@@ -47,7 +52,9 @@ struct zc_clock zc_calibration_update(struct zc_calibration *calibration);
 
 ZC_HOT uint64_t zc_clock_time(const struct zc_clock *clock, uint64_t ticks)
 {
-    return clock->time + (uint64_t)((__int128)(int64_t)(ticks - clock->ticks) * clock->rate >> 32);
+    /* Shifted first, so that the result is simply the upper half of the product. */
+    int64_t elapsed = (int64_t)((ticks - clock->ticks) << (64 - ZC_RATE_BITS));
+    return clock->time + (uint64_t)((__int128)elapsed * clock->rate >> 64);
 }
 
 #endif

@@ -50,7 +50,8 @@ ZC_HOT void select_thread(struct zc_log *log, const struct zc_queue *queue)
 
 /* Takes edges for as long as they need no repair and fit the short form. Returns where it stopped.
  */
-ZC_HOT const uint8_t *take_edges(struct zc_drain *drain, const uint8_t *at, const uint8_t *end)
+static __attribute__((noinline)) const uint8_t *take_edges(struct zc_drain *drain,
+                                                           const uint8_t *at, const uint8_t *end)
 {
     struct zc_log *log = drain->log;
     struct zc_track *track = log->state.track;
@@ -61,18 +62,18 @@ ZC_HOT const uint8_t *take_edges(struct zc_drain *drain, const uint8_t *at, cons
         return at;
 
     const uint16_t *ops_end = log->writer.ops + ZC_BLOCK_OPS;
+    end = at + zc_min((size_t)(end - at), ZC_EDGE_SIZE * (size_t)(ops_end - pen.op));
     struct zc_stack stack = track->stack;
     do {
         uint32_t head = zc_load32(at);
         uint32_t location = head >> 8;
         uint64_t time = zc_max(zc_clock_time(&clock, zc_load64(at + 4)), pen.time + 1);
-        if (zc_unlikely((uint8_t)head > ZC_EDGE_BEGIN || !location ||
-                        time - pen.time > ZC_EDGE_MAX_DELTA) ||
+        if (zc_unlikely((uint8_t)head > ZC_EDGE_BEGIN || time - pen.time > ZC_EDGE_MAX_DELTA) ||
             !zc_stack_step(&stack, head & 1, location))
             break;
         zc_write_edge(&pen, time, head & 1, location);
         at += ZC_EDGE_SIZE;
-    } while (at != end && pen.op != ops_end);
+    } while (at != end);
 
     if (pen.op != log->writer.pen.op) {
         log->events += (uint64_t)(pen.op - log->writer.pen.op);
@@ -111,6 +112,12 @@ ZC_HOT const uint8_t *take_record(struct zc_drain *drain, struct zc_queue *queue
     return at;
 }
 
+static __attribute__((noinline)) const uint8_t *
+take_any_record(struct zc_drain *drain, struct zc_queue *queue, uint64_t ticks, const uint8_t *at)
+{
+    return take_record(drain, queue, *at, ticks, at);
+}
+
 /* Reads up to `end`, or to an ordered event whose rank is above `bound`. Returns that rank. */
 static uint64_t take_span(struct zc_drain *drain, struct zc_queue *queue, const uint8_t *end,
                           uint64_t horizon, uint64_t bound)
@@ -135,18 +142,11 @@ static uint64_t take_span(struct zc_drain *drain, struct zc_queue *queue, const 
             break;
         }
 
-#define SPECIALISE(constant)                                 \
-    case constant:                                           \
-        at = take_record(drain, queue, constant, ticks, at); \
-        break
-
         switch (kind) {
-            SPECIALISE(ZC_EV_ZONE_TEXT);
-            SPECIALISE(ZC_EV_MESSAGE);
-            SPECIALISE(ZC_EV_PLOT_INT);
-            SPECIALISE(ZC_EV_PLOT_DOUBLE);
+#define TAKE(kind) at = take_record(drain, queue, kind, ticks, at)
+            ZC_FREQUENT_KINDS(TAKE);
         default:
-            at = take_record(drain, queue, kind, ticks, at);
+            at = take_any_record(drain, queue, ticks, at);
         }
     }
     drain->bytes += (size_t)(at - queue->read);

@@ -32,6 +32,7 @@ static void on_check(struct ev_loop *loop, ev_timer *watch, int events)
     uint64_t taken = connection->sent - zc_min(connection->sent, zc_peer_unread(connection->io.fd));
     connection->idle_checks = taken > connection->taken ? 0 : connection->idle_checks + 1;
     connection->taken = zc_max(connection->taken, taken);
+    connection->stalled &= connection->idle_checks > 0;
     if (connection->idle_checks < IDLE_CHECKS_MAX)
         return;
     ev_timer_stop(loop, watch);
@@ -112,8 +113,8 @@ static size_t transmit(struct zc_connection *connection)
     }
     zc_session_sent(&connection->session, (size_t)sent);
     connection->sent += (size_t)sent;
-    if (sent)
-        connection->stalled = false;
+    if (sent && connection->stalled)
+        zc_connection_watch(connection); /* It may have woken up. */
     if ((size_t)sent == size)
         connection->delivered = connection->session.next_block;
     return (size_t)sent;
@@ -147,7 +148,7 @@ size_t zc_connection_run(struct zc_connection *connection)
     await(connection, (zc_session_input(session, &room) ? EV_READ : 0) | (has_work ? EV_WRITE : 0));
     if (connection->finishing)
         zc_connection_watch(connection);
-    else if (!has_work && session->phase != ZC_PHASE_HELLO)
+    else if (!has_work && session->phase != ZC_PHASE_HELLO && !connection->stalled)
         ev_timer_stop(connection->loop, &connection->watch);
     return sent;
 }

@@ -51,3 +51,16 @@ size_t zc_reader_open(struct zc_reader *reader, struct zc_block_header *header,
     reader->time = header->time;
     return block_size(header);
 }
+
+size_t zc_reader_count_general(const struct zc_reader *reader)
+{
+    /* Four ops at a time, each adding to a 16-bit count of its own. */
+    const uint64_t ones = 0x0001000100010001;
+    uint64_t counts = 0;
+    const uint8_t *op = reader->op;
+    for (; reader->ops_end - op >= 8; op += 8)
+        counts += zc_load64(op) >> 15 & ones;
+    for (; op != reader->ops_end; op += 2)
+        counts += zc_load16(op) >> 15;
+    return counts * ones >> 48;
+}

@@ -174,6 +174,9 @@ struct zc_reader {
 size_t zc_reader_open(struct zc_reader *reader, struct zc_block_header *header,
                       const uint8_t *bytes, size_t size);
 
+/* How many of the events left are not edges in their short form. */
+size_t zc_reader_count_general(const struct zc_reader *reader);
+
 /* An edge in its short form. */
 struct zc_edge {
     size_t begin;

@@ -9,6 +9,7 @@
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "both platforms are little-endian");
 
 #define ZC_HOT static inline __attribute__((always_inline))
+#define zc_likely(condition) __builtin_expect(!!(condition), 1)
 #define zc_unlikely(condition) __builtin_expect(!!(condition), 0)
 #define ZC_COUNT(array) (sizeof(array) / sizeof((array)[0]))
 

@@ -38,6 +38,7 @@ static const uint8_t ids[ZC_T_RECORDS][ZC_COUNT(dialects)] = {
     [ZC_T_FIBER_LEAVE] = {59, 69},
     [ZC_T_THREAD_CONTEXT] = {62, 75},
     [ZC_T_TERMINATE] = {60, 73},
+    [ZC_T_KEEP_ALIVE] = {61, 74},
     [ZC_T_SINGLE_STRING_DATA] = {99, 112},
     [ZC_T_SINGLE_STRING_DATA_8] = {NONE, 114},
     [ZC_T_SOURCE_LOCATION_PAYLOAD] = {107, 122},

@@ -60,6 +60,27 @@ enum zc_kind {
     ZC_EV_KINDS = 128
 };
 
+/*
+ * Cases of a switch on a kind. Each runs `action` with its kind as a constant, so that inline code
+ * for any event shrinks to what that kind needs.
+ */
+#define ZC_KIND_CASE(kind, action) \
+    case kind:                     \
+        action(kind);              \
+        break
+#define ZC_FREQUENT_KINDS(action)            \
+    ZC_KIND_CASE(ZC_EV_ZONE_END, action);    \
+    ZC_KIND_CASE(ZC_EV_ZONE_BEGIN, action);  \
+    ZC_KIND_CASE(ZC_EV_ZONE_TEXT, action);   \
+    ZC_KIND_CASE(ZC_EV_ZONE_VALUE, action);  \
+    ZC_KIND_CASE(ZC_EV_MESSAGE, action);     \
+    ZC_KIND_CASE(ZC_EV_FIBER_ENTER, action); \
+    ZC_KIND_CASE(ZC_EV_FIBER_LEAVE, action); \
+    ZC_KIND_CASE(ZC_EV_PLOT_INT, action);    \
+    ZC_KIND_CASE(ZC_EV_PLOT_FLOAT, action);  \
+    ZC_KIND_CASE(ZC_EV_PLOT_DOUBLE, action); \
+    ZC_KIND_CASE(ZC_EV_FRAME_MARK, action)
+
 /* What the program got wrong. The numbers are part of the recording format. */
 enum zc_fault {
     ZC_FAULT_STRAY_END,        /* id: location */

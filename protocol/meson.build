@@ -16,6 +16,7 @@ protocol_library = static_library(
   'state.c',
   'text.c',
   'tracy/answers.c',
+  'tracy/edges.c',
   'tracy/fit.c',
   'tracy/welcome.c',
   'tracy/wire.c',

@@ -88,25 +88,6 @@ static bool select_thread(struct zc_state *state, uint32_t id)
     return thread != NULL;
 }
 
-/* Moves the current thread to `fiber`, or to its own track. Both tracks reach the event's time. */
-static void switch_track(struct zc_state *state, struct zc_fiber *fiber, struct zc_event *event)
-{
-    struct zc_thread *thread = state->thread;
-    struct zc_track *to = fiber ? &fiber->track : &thread->track;
-    event->time = zc_max(event->time, zc_max(state->track->time, to->time));
-    state->track->time = to->time = event->time;
-    state->track = to;
-
-    if (thread->fiber)
-        thread->fiber->running = false;
-    thread->fiber = fiber;
-    thread->displaced = false;
-    if (fiber) {
-        fiber->running = true;
-        fiber->thread = thread->id;
-    }
-}
-
 static bool enter_fiber(struct zc_state *state, struct zc_event *event)
 {
     struct zc_fiber *fiber = zc_state_fiber(state, event->id);
@@ -121,17 +102,12 @@ static bool enter_fiber(struct zc_state *state, struct zc_event *event)
         state->thread->displaced = true;
         imply(state, ZC_EV_THREAD, self, 0);
     }
-    fiber->group = event->aux;
-    switch_track(state, fiber, event);
+    zc_switch_track(state, fiber, event);
     return true;
 }
 
-static bool leave_fiber(struct zc_state *state, struct zc_event *event)
+static bool leave_no_fiber(struct zc_state *state, const struct zc_event *event)
 {
-    if (state->thread->fiber) {
-        switch_track(state, NULL, event);
-        return true;
-    }
     if (!state->thread->displaced)
         return fault(state, ZC_FAULT_STRAY_LEAVE, 0, event->time);
     state->thread->displaced = false;
@@ -160,7 +136,7 @@ static bool repair_thread_event(struct zc_state *state, struct zc_event *event)
     case ZC_EV_FIBER_ENTER:
         return enter_fiber(state, event);
     case ZC_EV_FIBER_LEAVE:
-        return leave_fiber(state, event);
+        return leave_no_fiber(state, event);
     case ZC_EV_THREAD_EXIT:
         return exit_thread(state, event);
     case ZC_EV_THREAD_NAME:
@@ -205,12 +181,11 @@ static bool repair_frame(struct zc_state *state, struct zc_event *event)
     if (is_mark != takes_marks && (takes_marks || set->phase != ZC_FRAMES_UNUSED))
         return fault(state, ZC_FAULT_FRAMES_MIXED, event->id, event->time);
 
-    set->time = event->time = zc_max(event->time, set->time);
     if (is_mark) {
-        set->phase = ZC_FRAMES_CONTINUOUS;
-        set->marks++;
+        zc_mark_frame(set, event);
         return true;
     }
+    set->time = event->time = zc_max(event->time, set->time);
     return event->kind == ZC_EV_FRAME_START ? start_frame(state, set, event)
                                             : end_frame(state, set, event);
 }

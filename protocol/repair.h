@@ -23,6 +23,89 @@ ZC_HOT void zc_track_advance(struct zc_track *track, struct zc_event *event)
     track->time = event->time = zc_max(event->time, track->time + 1);
 }
 
+/* Moves the current thread to `fiber`, or to its own track. Both tracks reach the event's time. */
+ZC_HOT void zc_switch_track(struct zc_state *state, struct zc_fiber *fiber, struct zc_event *event)
+{
+    struct zc_thread *thread = state->thread;
+    struct zc_track *to = fiber ? &fiber->track : &thread->track;
+    event->time = zc_max(event->time, zc_max(state->track->time, to->time));
+    state->track->time = to->time = event->time;
+    state->track = to;
+
+    if (thread->fiber)
+        thread->fiber->running = false;
+    thread->fiber = fiber;
+    thread->displaced = false;
+    if (fiber) {
+        fiber->running = true;
+        fiber->thread = thread->id;
+        fiber->group = event->aux;
+    }
+}
+
+ZC_HOT void zc_mark_frame(struct zc_frame_set *set, struct zc_event *event)
+{
+    set->time = event->time = zc_max(event->time, set->time);
+    set->phase = ZC_FRAMES_CONTINUOUS;
+    set->marks++;
+}
+
+/* Applies a frequent kind of event that is in order and needs no memory. Fails on any other. */
+ZC_HOT bool zc_repair_inline(struct zc_state *state, struct zc_event *event)
+{
+    struct zc_track *track = state->track;
+    switch (event->kind) {
+    case ZC_EV_ZONE_END:
+    case ZC_EV_ZONE_BEGIN: {
+        if (!track)
+            return false;
+        uint32_t zone =
+            event->id || event->kind == ZC_EV_ZONE_BEGIN ? event->id : *track->stack.top;
+        if (!zc_stack_step(&track->stack, event->kind, zone))
+            return false;
+        event->id = zone;
+        zc_track_advance(track, event);
+        return true;
+    }
+    case ZC_EV_ZONE_TEXT ... ZC_EV_ZONE_VALUE:
+        if (!track || !*track->stack.top || (event->id && event->id != *track->stack.top))
+            return false;
+        event->id = *track->stack.top;
+        return true;
+    case ZC_EV_MESSAGE:
+        if (track)
+            zc_track_advance(track, event);
+        return track != NULL;
+    case ZC_EV_FIBER_ENTER: {
+        struct zc_fiber *fiber = zc_map_find(&state->fibers, event->id);
+        if (!track || !fiber || fiber->running)
+            return false;
+        zc_switch_track(state, fiber, event);
+        return true;
+    }
+    case ZC_EV_FIBER_LEAVE:
+        if (!track || !state->thread->fiber)
+            return false;
+        zc_switch_track(state, NULL, event);
+        return true;
+    case ZC_EV_PLOT_INT ... ZC_EV_PLOT_DOUBLE: {
+        struct zc_plot *plot = zc_map_get(&state->plots, event->id, sizeof *plot);
+        if (plot)
+            plot->time = event->time = zc_max(event->time, plot->time);
+        return plot != NULL;
+    }
+    case ZC_EV_FRAME_MARK: {
+        struct zc_frame_set *set = zc_map_find(&state->frame_sets, event->id);
+        if (!set || set->phase != ZC_FRAMES_CONTINUOUS)
+            return false;
+        zc_mark_frame(set, event);
+        return true;
+    }
+    default:
+        return false;
+    }
+}
+
 /*
  * Mends `event` in place, and returns whether it belongs in the stream. Whatever must come before
  * it goes to state->implied first. An end or annotation that passes has its zone's location as
@@ -30,33 +113,8 @@ ZC_HOT void zc_track_advance(struct zc_track *track, struct zc_event *event)
  */
 ZC_HOT bool zc_repair(struct zc_state *state, struct zc_event *event)
 {
-    struct zc_track *track = state->track;
-    struct zc_plot *plot;
-    switch (event->kind) {
-    case ZC_EV_ZONE_TEXT:
-    case ZC_EV_ZONE_NAME:
-    case ZC_EV_ZONE_COLOR:
-    case ZC_EV_ZONE_VALUE:
-        if (!track || !*track->stack.top || (event->id && event->id != *track->stack.top))
-            break;
-        event->id = *track->stack.top;
+    if (zc_likely(zc_repair_inline(state, event)))
         return true;
-    case ZC_EV_MESSAGE:
-        if (!track)
-            break;
-        zc_track_advance(track, event);
-        return true;
-    case ZC_EV_PLOT_INT:
-    case ZC_EV_PLOT_FLOAT:
-    case ZC_EV_PLOT_DOUBLE:
-        plot = zc_map_get(&state->plots, event->id, sizeof *plot);
-        if (!plot)
-            break;
-        plot->time = event->time = zc_max(event->time, plot->time);
-        return true;
-    default:
-        break;
-    }
 
     /* On a copy, so that the caller's event can stay in registers. */
     struct zc_event copy = *event;

@@ -99,17 +99,23 @@ ZC_HOT size_t zc_stack_depth(const struct zc_stack *stack)
 }
 
 /*
- * Applies an edge that needs neither repair nor memory; otherwise fails and changes nothing.
- * It has no branch on `begin`, which real programs make unpredictable.
+ * Pushes or pops, unless the stack has to grow first. An end must have a zone to end. It has no
+ * branch on `begin`, which real programs make unpredictable.
  */
-ZC_HOT bool zc_stack_step(struct zc_stack *stack, size_t begin, uint32_t location)
+ZC_HOT bool zc_stack_apply(struct zc_stack *stack, size_t begin, uint32_t location)
 {
-    uint32_t mismatch = (*stack->top ^ location) & ((uint32_t)begin - 1);
-    if (zc_unlikely(mismatch || stack->top == stack->limit))
+    if (zc_unlikely(stack->top == stack->limit))
         return false;
     stack->top[1] = location;
     stack->top += 2 * (ptrdiff_t)begin - 1;
     return true;
+}
+
+/* The same for an edge that may need repair: then it fails, and changes nothing. */
+ZC_HOT bool zc_stack_step(struct zc_stack *stack, size_t begin, uint32_t location)
+{
+    uint32_t mismatch = (*stack->top ^ location) & ((uint32_t)begin - 1);
+    return !zc_unlikely(mismatch || !location) && zc_stack_apply(stack, begin, location);
 }
 
 /* `what` is a zc_fault, or ZC_FAULTS for app info. */

@@ -4,6 +4,7 @@
  */
 #include "protocol/describe.h"
 #include "protocol/memory.h"
+#include "protocol/tracy/edges.h"
 #include "protocol/tracy/records.h"
 
 static const uint64_t HOUR = 3600 * 1000000000ULL;
@@ -110,55 +111,54 @@ static void send_implied(void *tracy, const struct zc_event *event)
     send(tracy, event);
 }
 
-/* Returns false if the event is later than the viewer can show. */
-ZC_HOT bool fit(struct zc_tracy *tracy, struct zc_event *event)
+ZC_HOT void fit(struct zc_tracy *tracy, enum zc_kind kind, struct zc_event event)
 {
-    event->time = zc_max(event->time, tracy->origin);
-    if (zc_unlikely(event->time - tracy->origin > SESSION_MAX))
-        return false;
-    if (event->kind == ZC_EV_THREAD)
-        event->id = fit_thread(tracy, event->id);
-    if (event->kind == ZC_EV_FIBER_ENTER)
-        event->id = fit_fiber(tracy, event->id);
-    if (zc_repair(&tracy->state, event))
-        send(tracy, event);
-    return true;
+    event.kind = kind;
+    if (kind == ZC_EV_THREAD)
+        event.id = fit_thread(tracy, event.id);
+    if (kind == ZC_EV_FIBER_ENTER)
+        event.id = fit_fiber(tracy, event.id);
+    if (kind >= ZC_EV_PLOT_INT && kind <= ZC_EV_PLOT_CONFIG && !event.id)
+        event.id = ZC_STRING_BLANK;
+
+    /* The viewer keeps a thread's track for good, and a later thread may get the same id. */
+    if (kind != ZC_EV_THREAD_EXIT && zc_repair(&tracy->state, &event))
+        send(tracy, &event);
 }
 
-/* Sends the run of short edges at the reader, as far as they need nothing from fit() or repair. */
-ZC_HOT void send_edges(struct zc_tracy *tracy, struct zc_reader *reader)
+static __attribute__((noinline)) void fit_any(struct zc_tracy *tracy, struct zc_event event)
 {
-    struct zc_track *track = tracy->state.track;
-    uint64_t lag = reader->time - tracy->clock;
-    if (!track || tracy->thread != tracy->state.thread->id || reader->time < track->time ||
-        lag > UINT16_MAX - ZC_EDGE_MAX_DELTA)
-        return;
+    fit(tracy, event.kind, event);
+}
 
-    const bool packed = tracy->dialect.packed;
-    const uint8_t ids[] = {tracy->dialect.ids[packed ? ZC_T_ZONE_END_16 : ZC_T_ZONE_END],
-                           tracy->dialect.ids[packed ? ZC_T_ZONE_BEGIN_16 : ZC_T_ZONE_BEGIN]};
-    const size_t end_size = packed ? 3 : 9;
-    const uint8_t *limit = tracy->wire.block + ZC_WIRE_BLOCK;
-    uint8_t *at = tracy->wire.at;
-    struct zc_stack stack = track->stack;
-    struct zc_edge edge;
-    while (at < limit && zc_peek_edge(reader, &edge)) {
-        uint32_t location = edge.location | (*stack.top & ((uint32_t)edge.begin - 1));
-        if (zc_unlikely(location - 1 >= ZC_TRACY_STATIC_LOCATIONS) ||
-            !zc_stack_step(&stack, edge.begin, location))
-            break;
-        zc_skip_edge(reader, &edge);
+/* Returns false if it came to an event that is later than the viewer can show. */
+static bool read_block(struct zc_tracy *tracy, struct zc_reader reader)
+{
+    for (;;) {
+        struct zc_edge edge;
+        if (zc_peek_edge(&reader, &edge)) {
+            /* On a copy, so that ours can stay in registers. */
+            struct zc_reader after = reader;
+            zc_tracy_send_edges(tracy, &after);
+            reader.op = after.op;
+            reader.arg = after.arg;
+            reader.time = after.time;
+        }
 
-        /* Both fields are written whole, and what does not belong is written over. */
-        zc_put64(zc_put8(at, ids[edge.begin]), edge.delta + lag);
-        zc_put64(at + end_size, location);
-        at += end_size + 8 * edge.begin;
-        lag = 0;
-    }
-    if (at != tracy->wire.at) {
-        track->stack.top = stack.top;
-        track->time = tracy->clock = reader->time;
-        zc_wire_advance(&tracy->wire, at);
+        struct zc_event event;
+        if (!zc_read_event(&reader, &event))
+            return true;
+        if (zc_unlikely(event.time - tracy->origin > SESSION_MAX)) {
+            if (event.time > tracy->origin)
+                return false;
+            event.time = tracy->origin;
+        }
+        switch (event.kind) {
+#define FIT(kind) fit(tracy, kind, event)
+            ZC_FREQUENT_KINDS(FIT);
+        default:
+            fit_any(tracy, event);
+        }
     }
 }
 
@@ -166,25 +166,14 @@ static size_t say(struct zc_speaker *speaker, const uint8_t *blocks, size_t size
 {
     struct zc_tracy *tracy = (struct zc_tracy *)speaker;
     struct zc_block_header header;
-    struct zc_reader opened;
-    size_t taken = zc_reader_open(&opened, &header, blocks, size);
+    struct zc_reader reader;
+    size_t taken = zc_reader_open(&reader, &header, blocks, size);
     speaker->exhausted = header.time > tracy->origin + SESSION_MAX;
-    if (speaker->exhausted || !zc_follow(&tracy->follower, &tracy->state, &header))
-        return taken;
-
-    struct zc_reader reader = opened;
-    for (;;) {
-        struct zc_edge edge;
-        struct zc_event event;
-        if (zc_peek_edge(&reader, &edge))
-            send_edges(tracy, &reader);
-        if (!zc_read_event(&reader, &event))
-            return taken;
-        if (!fit(tracy, &event)) {
-            speaker->exhausted = true;
-            return taken;
-        }
+    if (!speaker->exhausted && zc_follow(&tracy->follower, &tracy->state, &header)) {
+        zc_tracy_choose_compression(tracy, &reader);
+        speaker->exhausted = !read_block(tracy, reader);
     }
+    return taken;
 }
 
 static bool end(struct zc_speaker *speaker, uint64_t time)
@@ -201,7 +190,10 @@ static bool end(struct zc_speaker *speaker, uint64_t time)
 
 static void flush(struct zc_speaker *speaker)
 {
-    zc_wire_flush(&((struct zc_tracy *)speaker)->wire);
+    /* What comes next may be answers, which compress well. */
+    struct zc_wire *wire = &((struct zc_tracy *)speaker)->wire;
+    zc_wire_set_direct(wire, false);
+    zc_wire_flush(wire);
 }
 
 static void free_tracy(struct zc_speaker *speaker)
@@ -231,7 +223,7 @@ struct zc_speaker *zc_tracy_open(const struct zc_capture *capture, struct zc_buf
     tracy->dialect = *dialect;
     tracy->state.implied = (struct zc_sink){send_implied, tracy};
     tracy->state.quiet = true;
-    zc_wire_init(&tracy->wire, out);
+    zc_wire_init(&tracy->wire, out, dialect->ids[ZC_T_KEEP_ALIVE]);
 
     /* Viewers of a young program agree on time zero. Those of an old one get their full hours. */
     bool late = header.number > 0;

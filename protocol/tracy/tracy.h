@@ -4,6 +4,7 @@
  *   welcome.c  says who we are.
  *   fit.c      reads the log, and keeps what it passes on within the viewer's limits.
  *   records.h  turns each event into records.
+ *   edges.c    does both, faster, for runs of zone edges.
  *   answers.c  answers queries.
  */
 #ifndef ZC_PROTOCOL_TRACY_TRACY_H
@@ -43,6 +44,9 @@ struct zc_tracy {
     uint32_t thread;
     uint64_t clock;
     struct zc_wire wire;
+
+    /* Where in the stream each location (0 for an end) was last followed by an end, and a begin. */
+    uint64_t edges_seen[ZC_TRACY_STATIC_LOCATIONS + 1][2];
 };
 
 /* Appends the welcome. A viewer that has missed the start is told of `frames` marks before `time`.
