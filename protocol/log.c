@@ -140,6 +140,39 @@ static void take_checkpoint_event(void *context, const struct zc_event *event)
     zc_write_event(&log->writer.pen, event);
 }
 
+static void take_checkpoint_start(void *log, const struct zc_event *event)
+{
+    if (event->kind == ZC_EV_CHECKPOINT)
+        take_checkpoint_event(log, event);
+}
+
+/* Returns false if out of memory. A bare one, with nothing open, fits any segment's buffer. */
+static bool try_checkpoint(struct zc_log *log, bool bare)
+{
+    struct zc_buffer *checkpoint = &log->newest->checkpoint;
+    checkpoint->size = 0;
+    checkpoint->failed = false;
+    log->writer.pen.time = log->now;
+    zc_writer_reset(&log->writer, ZC_BLOCK_CHECKPOINT);
+    struct zc_sink sink = {bare ? take_checkpoint_start : take_checkpoint_event, log};
+    zc_checkpoint_write(&log->state, log->now, sink);
+    if (bare && log->state.thread)
+        take_checkpoint_event(
+            log, &(struct zc_event){.kind = ZC_EV_THREAD, .id = log->state.thread->id});
+    zc_writer_append(&log->writer, checkpoint);
+    return !checkpoint->failed;
+}
+
+/* No reader can enter a segment without one. What a bare one lacks, the reader's repair mends. */
+static void write_checkpoint(struct zc_log *log)
+{
+    uint64_t time = log->writer.pen.time;
+    if (!try_checkpoint(log, false))
+        try_checkpoint(log, true);
+    log->writer.pen.time = time;
+    zc_writer_reset(&log->writer, ZC_BLOCK_EVENTS);
+}
+
 /* Out of memory, the oldest segment makes way: at worst the newest, and then the chain is empty. */
 static struct zc_segment *obtain_segment(struct zc_log *log, size_t capacity)
 {
@@ -163,7 +196,7 @@ static bool open_segment(struct zc_log *log, size_t capacity)
         return false;
     segment->next = NULL;
     segment->time = log->now;
-    segment->size = segment->checkpoint.size = 0;
+    segment->size = 0;
     if (log->oldest)
         log->newest->next = segment;
     else
@@ -176,15 +209,7 @@ static bool open_segment(struct zc_log *log, size_t capacity)
             cursor->segment = segment;
     }
 
-    struct zc_writer *writer = &log->writer;
-    uint64_t time = writer->pen.time;
-    writer->pen.time = log->now;
-    zc_writer_reset(writer, ZC_BLOCK_CHECKPOINT);
-    zc_checkpoint_write(&log->state, log->now, (struct zc_sink){take_checkpoint_event, log});
-    zc_writer_append(writer, &segment->checkpoint);
-    writer->pen.time = time;
-    zc_writer_reset(writer, ZC_BLOCK_EVENTS);
-
+    write_checkpoint(log);
     log->memory_size += footprint(segment);
     trim(log);
     return true;
