@@ -33,7 +33,7 @@ struct zc_segment {
 
 static size_t footprint(const struct zc_segment *segment)
 {
-    return segment->capacity + segment->checkpoint.size;
+    return zc_max(segment->capacity, segment->size) + segment->checkpoint.size;
 }
 
 static void free_segment(struct zc_segment *segment)
@@ -221,7 +221,9 @@ void zc_log_seal(struct zc_log *log)
     if (!zc_writer_count(&log->writer))
         return;
     log->writer.header.events = log->events;
+    log->memory_size -= footprint(segment);
     segment->size += zc_writer_copy(&log->writer, segment->memory + segment->size);
+    log->memory_size += footprint(segment);
     log->writer.header.number++;
     zc_writer_reset(&log->writer, ZC_BLOCK_EVENTS);
 
