@@ -1,1 +1,2 @@
 subdir('e2e')
+subdir('unit')

@@ -1,0 +1,59 @@
+criterion = dependency('criterion')
+
+# It brings its own protocol/memory.h functions, which can fail. fuzz/meson.build has the same list.
+test_support = static_library(
+  'test_support',
+  '../../client/diagnose.c',
+  '../../client/settings.c',
+  '../../net/address.c',
+  'support/capture.c',
+  'support/containers.c',
+  'support/memory.c',
+  'support/peer.c',
+  'support/program.c',
+  'support/rules.c',
+  'support/scenario.c',
+  'support/trace.c',
+  'support/viewer/fields.c',
+  'support/viewer/names.c',
+  'support/viewer/series.c',
+  'support/viewer/tracks.c',
+  'support/viewer/viewer.c',
+  include_directories: internal_headers,
+  dependencies: lz4,
+  link_with: protocol_library,
+)
+
+unit_tests = executable(
+  'unit_tests',
+  'test_block.c',
+  'test_checkpoint.c',
+  'test_decoder.c',
+  'test_fit.c',
+  'test_log.c',
+  'test_map.c',
+  'test_names.c',
+  'test_properties.c',
+  'test_repair.c',
+  'test_session.c',
+  'test_settings.c',
+  'test_text.c',
+  'test_tracy.c',
+  'test_viewer.c',
+  include_directories: internal_headers,
+  dependencies: [criterion, lz4],
+  link_with: test_support,
+)
+test('unit', unit_tests, suite: 'unit', timeout: 300)
+
+foreach name : ['decoder', 'events', 'session', 'settings']
+  replay = executable(
+    'replay_' + name,
+    '../../fuzz/replay.c',
+    '../../fuzz/@0@.c'.format(name),
+    include_directories: internal_headers,
+    link_with: test_support,
+  )
+  corpus = meson.project_source_root() / 'fuzz' / 'corpus' / name
+  test('corpus of ' + name, replay, args: corpus, suite: 'unit', timeout: 300)
+endforeach

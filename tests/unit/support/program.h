@@ -1,0 +1,17 @@
+/* A program that may do anything, in any order, with few enough names that its events collide. */
+#ifndef TESTS_SUPPORT_PROGRAM_H
+#define TESTS_SUPPORT_PROGRAM_H
+
+#include "protocol/event.h"
+#include "tests/unit/support/choices.h"
+
+/* Returns its next event, which uses the sample names. `now` moves on, and the event may lag it. */
+struct zc_event any_event(struct choices *choices, uint64_t *now);
+
+/*
+ * The same for a program that is little but short zones, which has a way of its own to the wire.
+ * The bits of `manner` set how many locations it has, how deep it goes, and how long zones are.
+ */
+struct zc_event busy_event(struct choices *choices, uint64_t *now, uint8_t manner);
+
+#endif

@@ -1,0 +1,26 @@
+/* The rules of protocol/repair.h, as a checker that knows nothing of how repair keeps them. */
+#ifndef TESTS_SUPPORT_RULES_H
+#define TESTS_SUPPORT_RULES_H
+
+#include "protocol/event.h"
+#include "tests/unit/support/containers.h"
+
+/* All zeros is before the first event. */
+struct rules {
+    uint32_t thread;
+    struct table threads;
+    struct table fibers;
+    struct table plots;
+    struct table frame_sets;
+    size_t open; /* Zones, fiber runs and frames. */
+};
+
+/* Takes the next event and returns null; or returns the rule that it breaks, and ignores it. */
+const char *rules_take(struct rules *rules, const struct zc_event *event);
+
+/* A sink that aborts at the first broken rule. */
+struct zc_sink rules_sink(struct rules *rules);
+
+void rules_free(struct rules *rules);
+
+#endif

@@ -1,0 +1,162 @@
+/* The welcome, blocks, and the end of a connection. */
+#include "tests/unit/support/require.h"
+#include "tests/unit/support/viewer/subject.h"
+
+#include <lz4.h>
+#include <string.h>
+
+enum {
+    WELCOME_SIZE = 1170,
+    ON_DEMAND_SIZE = 16,
+    DECODED_MAX = 262144,
+    ENCODED_MAX = 263188,
+    WINDOW = 65535
+};
+
+static void read_string(struct viewer *viewer, int length_size)
+{
+    size_t size = read_field(viewer, (size_t)length_size);
+    fill_slot(viewer, SLOT_STRING, size + (viewer->protocol == 82 && length_size == 2 ? 256 : 0));
+}
+
+static void read_signal(struct viewer *viewer, int terminates)
+{
+    if (terminates)
+        transcribe(viewer, "terminate");
+    viewer->terminated |= terminates;
+}
+
+static const struct record stream_records[] = {
+    {99, 112, read_string, 2},     /* SingleStringData */
+    {ABSENT, 114, read_string, 1}, /* SingleStringData8 */
+    {60, 73, read_signal, true},   /* Terminate */
+    {61, 74, read_signal, false},  /* KeepAlive */
+    {0},
+};
+
+static void release_stream(struct viewer *viewer)
+{
+    bytes_free(&viewer->queries);
+    bytes_free(&viewer->transcript);
+    bytes_free(&viewer->decoded);
+    for (int slot = 0; slot < SLOTS; slot++)
+        bytes_free(&viewer->slots[slot].content);
+}
+
+static const struct subject stream_subject = {stream_records, release_stream};
+
+static const struct subject *const subjects[] = {
+    &tracks_subject, &stream_subject, &series_subject, &names_subject, NULL,
+};
+
+struct viewer *viewer_new(uint32_t protocol)
+{
+    struct viewer *viewer = calloc(1, sizeof *viewer);
+    REQUIRE(viewer);
+    viewer->protocol = protocol;
+    return viewer;
+}
+
+void viewer_free(struct viewer *viewer)
+{
+    for (size_t i = 0; viewer && subjects[i]; i++)
+        subjects[i]->release(viewer);
+    free(viewer);
+}
+
+static uint64_t load64(const uint8_t *bytes)
+{
+    uint64_t value;
+    memcpy(&value, bytes, sizeof value);
+    return value;
+}
+
+static size_t read_welcome(struct viewer *viewer, const uint8_t *bytes, size_t size)
+{
+    if (size < WELCOME_SIZE)
+        return 0;
+    viewer->on_demand = bytes[64] & 1;
+    size_t whole = WELCOME_SIZE + (viewer->on_demand ? ON_DEMAND_SIZE : 0);
+    if (size < whole)
+        return 0;
+
+    const double one = 1;
+    demand(viewer, viewer->protocol == 76 || viewer->protocol == 82, "the model has the protocol");
+    demand(viewer, memcmp(bytes, &one, sizeof one) == 0, "a tick is 1 ns, as the model assumes");
+    demand(viewer, memchr(bytes + 82, 0, 64) && memchr(bytes + 146, 0, 1024),
+           "the welcome's texts have a NUL");
+    viewer->origin = load64(bytes + 8);
+    viewer->first_frame = time_of_tick(viewer, load64(bytes + 16));
+    demand(viewer, viewer->first_frame > 0, "init end is after the origin");
+    if (viewer->on_demand) {
+        uint64_t connected = time_of_tick(viewer, load64(bytes + WELCOME_SIZE + 8));
+        demand(viewer, connected >= viewer->first_frame, "the connection is not before init end");
+        viewer->frames_before = load64(bytes + WELCOME_SIZE);
+        viewer->first_frame = connected;
+    }
+    transcribe(viewer, "welcome %.64s, pid %" PRIu64 ", cpu %u, started %" PRIu64, bytes + 82,
+               load64(bytes + 48), bytes[65], load64(bytes + 32));
+    viewer->welcomed = true;
+    return whole;
+}
+
+static const struct record *find_record(uint32_t protocol, int id)
+{
+    for (size_t i = 0; subjects[i]; i++) {
+        for (const struct record *record = subjects[i]->records; record->read; record++) {
+            if (id == (protocol == 76 ? record->id76 : record->id82))
+                return record;
+        }
+    }
+    return NULL;
+}
+
+/* Like the viewer, this does not wait for the names of frame sets. */
+static void consider_leaving(struct viewer *viewer)
+{
+    bool waits = viewer->open_zones || viewer->unanswered > viewer->frame_names_unanswered;
+    for (int slot = 0; slot < SLOTS; slot++)
+        waits |= viewer->slots[slot].full;
+    if (!viewer->terminated || waits || viewer->scripted)
+        return;
+    demand(viewer, !viewer->frame_names_unanswered, "frame sets are named before the end");
+    viewer_ask(viewer, QUERY_TERMINATE, 0);
+    viewer->left = true;
+}
+
+static void read_block(struct viewer *viewer, const uint8_t *bytes, size_t size)
+{
+    static char block[DECODED_MAX];
+    struct bytes *history = &viewer->decoded;
+    if (history->size > 4 * WINDOW)
+        bytes_drop_front(history, history->size - WINDOW);
+    int decoded = LZ4_decompress_safe_usingDict((const char *)bytes, block, (int)size, DECODED_MAX,
+                                                (const char *)history->data, (int)history->size);
+    if (!demand(viewer, decoded >= 0, "blocks are valid LZ4, within the size limit"))
+        return;
+    bytes_append(history, block, (size_t)decoded);
+    viewer->end = history->data + history->size;
+    viewer->at = viewer->end - decoded;
+
+    while (viewer->at < viewer->end && !viewer->broken) {
+        const struct record *record = find_record(viewer->protocol, *viewer->at++);
+        if (demand(viewer, record != NULL, "the model has each record that is sent"))
+            record->read(viewer, record->form);
+    }
+    consider_leaving(viewer);
+}
+
+size_t viewer_read(struct viewer *viewer, const uint8_t *bytes, size_t size)
+{
+    size_t at = viewer->welcomed ? 0 : read_welcome(viewer, bytes, size);
+    uint32_t length;
+    while (viewer->welcomed && !viewer->broken && !viewer->left && size - at >= sizeof length) {
+        memcpy(&length, bytes + at, sizeof length);
+        if (!demand(viewer, length <= ENCODED_MAX, "encoded blocks are within the size limit") ||
+            size - at - sizeof length < length)
+            break;
+        read_block(viewer, bytes + at + sizeof length, length);
+        at += sizeof length + length;
+    }
+    return at;
+}
