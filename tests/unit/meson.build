@@ -44,7 +44,11 @@ unit_tests = executable(
   dependencies: [criterion, lz4],
   link_with: test_support,
 )
-test('unit', unit_tests, suite: 'unit', timeout: 300)
+
+# Criterion's runner crashes under ThreadSanitizer before any test starts. No test here has threads.
+if get_option('b_sanitize') != 'thread'
+  test('unit', unit_tests, suite: 'unit', timeout: 300)
+endif
 
 foreach name : ['decoder', 'events', 'session', 'settings']
   replay = executable(

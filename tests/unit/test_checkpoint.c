@@ -109,8 +109,8 @@ Test(checkpoint, is_read_only_at_the_start_and_after_missed_blocks)
 {
     static const struct {
         enum zc_block_type type;
-        uint64_t number;
-        uint64_t events;
+        uint32_t number;
+        uint32_t events;
         bool read;
     } blocks[] = {
         {ZC_BLOCK_EVENTS, 0, 10, false},          {ZC_BLOCK_CHECKPOINT, 1, 10, true},

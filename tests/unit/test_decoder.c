@@ -19,7 +19,7 @@ static void record(void)
     struct zc_capture *capture = capture_new(NULL, MIB, 0);
     struct peer *peer = peer_new(capture, ZC_PROTOCOL_NATIVE);
     uint64_t now = START;
-    capture_add(capture, EVENTS(THREAD(1), BEGIN(OUTER, ++now)));
+    capture_add(capture, EVENTS(THREAD(1), BEGIN(OUTER, now)));
     for (int hour = 0; hour < HOURS; hour++) {
         for (int i = 0; i < ZONES_EACH_HOUR; i++, now += 10) {
             peer_catch_up(peer);

@@ -80,9 +80,9 @@ static size_t read_welcome(struct viewer *viewer, const uint8_t *bytes, size_t s
     if (size < whole)
         return 0;
 
-    const double one = 1;
+    const uint64_t one = 0x3ff0000000000000; /* As a double. */
     demand(viewer, viewer->protocol == 76 || viewer->protocol == 82, "the model has the protocol");
-    demand(viewer, memcmp(bytes, &one, sizeof one) == 0, "a tick is 1 ns, as the model assumes");
+    demand(viewer, load64(bytes) == one, "a tick is 1 ns, as the model assumes");
     demand(viewer, memchr(bytes + 82, 0, 64) && memchr(bytes + 146, 0, 1024),
            "the welcome's texts have a NUL");
     viewer->origin = load64(bytes + 8);
@@ -140,7 +140,8 @@ static void read_block(struct viewer *viewer, const uint8_t *bytes, size_t size)
 
     while (viewer->at < viewer->end && !viewer->broken) {
         const struct record *record = find_record(viewer->protocol, *viewer->at++);
-        if (demand(viewer, record != NULL, "the model has each record that is sent"))
+        demand(viewer, record != NULL, "the model has each record that is sent");
+        if (record)
             record->read(viewer, record->form);
     }
     consider_leaving(viewer);
