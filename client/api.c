@@ -111,30 +111,30 @@ void zc_messagef(const char *format, ...)
 
 void zc_app_info(const char *text)
 {
-    zc_emit_named(ZC_EV_APP_INFO, text, 0, 0, 0);
+    zc_emit_named(ZC_EV_APP_INFO, text, 0, 0);
 }
 
 /* ---- Plots and frames ----------------------------------------------------------------------- */
 
 void zc_plot(const char *name, double value)
 {
-    zc_emit_named(ZC_EV_PLOT_DOUBLE, name, 0, 0, zc_load64(&value));
+    zc_emit_named(ZC_EV_PLOT_DOUBLE, name, 0, zc_load64(&value));
 }
 
 void zc_plot_float(const char *name, float value)
 {
-    zc_emit_named(ZC_EV_PLOT_FLOAT, name, 0, 0, zc_load32(&value));
+    zc_emit_named(ZC_EV_PLOT_FLOAT, name, 0, zc_load32(&value));
 }
 
 void zc_plot_int(const char *name, int64_t value)
 {
-    zc_emit_named(ZC_EV_PLOT_INT, name, 0, 0, (uint64_t)value);
+    zc_emit_named(ZC_EV_PLOT_INT, name, 0, (uint64_t)value);
 }
 
 void zc_plot_config(const char *name, enum zc_plot_format format, bool step, bool fill,
                     uint32_t color)
 {
-    zc_emit_named(ZC_EV_PLOT_CONFIG, name, 0, color,
+    zc_emit_named(ZC_EV_PLOT_CONFIG, name, color,
                   (uint8_t)format | (uint32_t)step << 8 | (uint32_t)fill << 16);
 }
 
@@ -146,7 +146,7 @@ void zc_frame_mark(void)
 void zc_frame_mark_named(const char *name)
 {
     if (name)
-        zc_emit_named(ZC_EV_FRAME_MARK, name, 0, 0, 0);
+        zc_emit_named(ZC_EV_FRAME_MARK, name, 0, 0);
     else
         zc_emit_value(ZC_EV_FRAME_MARK, 0, 0, 0);
 }
@@ -163,19 +163,19 @@ void zc_frame_start(const char *name)
 
 void zc_frame_end(const char *name)
 {
-    zc_emit_named(ZC_EV_FRAME_END, name, 0, 0, 0);
+    zc_emit_named(ZC_EV_FRAME_END, name, 0, 0);
 }
 
 /* ---- Threads and fibers --------------------------------------------------------------------- */
 
 void zc_thread_name(const char *name)
 {
-    zc_emit_named(ZC_EV_THREAD_NAME, name, 0, 0, 0);
+    zc_emit_named(ZC_EV_THREAD_NAME, name, 0, 0);
 }
 
 void zc_fiber_enter(const char *name)
 {
-    zc_emit_named(ZC_EV_FIBER_ENTER, name, 0, 0, 0);
+    zc_emit_fiber_enter(name, 0);
 }
 
 void zc_fiber_leave(void)

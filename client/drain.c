@@ -17,6 +17,11 @@ struct turn {
     struct zc_queue *queue;
 };
 
+enum {
+    /* The records are in another core's cache, which can be 100 ns away. */
+    PREFETCH_DISTANCE = 2048
+};
+
 static const uint64_t RANK_NONE = UINT64_MAX;
 
 /* Ranks count from the horizon's side, so that the width of a tick count does not matter. */
@@ -42,10 +47,15 @@ ZC_HOT uint64_t rank_of(enum zc_kind kind, uint64_t ticks, uint64_t horizon)
     return RANK_HORIZON + 2 * (ticks - horizon) - !takes;
 }
 
+static __attribute__((noinline)) void switch_thread(struct zc_log *log, uint32_t thread)
+{
+    zc_log_add(log, (struct zc_event){.kind = ZC_EV_THREAD, .id = thread});
+}
+
 ZC_HOT void select_thread(struct zc_log *log, const struct zc_queue *queue)
 {
     if (zc_unlikely(!log->state.thread || log->state.thread->id != queue->thread))
-        zc_log_add(log, (struct zc_event){.kind = ZC_EV_THREAD, .id = queue->thread});
+        switch_thread(log, queue->thread);
 }
 
 /* Takes edges for as long as they need no repair and fit the short form. Returns where it stopped.
@@ -57,14 +67,14 @@ static __attribute__((noinline)) const uint8_t *take_edges(struct zc_drain *drai
     struct zc_track *track = log->state.track;
     const struct zc_clock clock = drain->calibration.line;
     struct zc_pen pen = log->writer.pen;
-    if (!track || pen.time < track->time ||
-        (pen.time > track->time && zc_clock_time(&clock, zc_load64(at + 4)) <= pen.time))
+    if (!track || pen.time != track->time)
         return at;
 
     const uint16_t *ops_end = log->writer.ops + ZC_BLOCK_OPS;
     end = at + zc_min((size_t)(end - at), ZC_EDGE_SIZE * (size_t)(ops_end - pen.op));
     struct zc_stack stack = track->stack;
     do {
+        __builtin_prefetch(at + PREFETCH_DISTANCE);
         uint32_t head = zc_load32(at);
         uint32_t location = head >> 8;
         uint64_t time = zc_max(zc_clock_time(&clock, zc_load64(at + 4)), pen.time + 1);
@@ -86,68 +96,75 @@ static __attribute__((noinline)) const uint8_t *take_edges(struct zc_drain *drai
     return at;
 }
 
-/* Takes any one record. With a constant kind, all that does not concern it folds away. */
-ZC_HOT const uint8_t *take_record(struct zc_drain *drain, struct zc_queue *queue, enum zc_kind kind,
-                                  uint64_t ticks, const uint8_t *at)
+/* What limits one queue's turn. */
+struct limits {
+    uint64_t horizon;
+    uint64_t ceiling; /* No real tick is higher. */
+    uint64_t rank;    /* Ordered events above this have to wait. */
+};
+
+/*
+ * Takes any one record and moves *at past it; or returns its rank, if it has to wait. With a
+ * constant kind, all that does not concern that kind folds away.
+ */
+ZC_HOT uint64_t take_record(struct zc_drain *drain, struct zc_queue *queue, enum zc_kind kind,
+                            const struct limits *limits, const uint8_t **at)
 {
-    struct zc_event event = {.kind = kind, .id = zc_load32(at) >> 8};
-    if (!zc_is_annotation(kind))
+    const uint8_t *record = *at;
+    struct zc_event event = {.kind = kind, .id = zc_load32(record) >> 8};
+    if (!zc_is_annotation(kind)) {
+        uint64_t ticks = zc_load64(record + 4);
+        if (zc_unlikely(ticks > limits->ceiling))
+            ticks = limits->horizon;
+        if (is_ordered(kind) && zc_unlikely(rank_of(kind, ticks, limits->horizon) > limits->rank))
+            return rank_of(kind, ticks, limits->horizon);
         event.time = zc_clock_time(&drain->calibration.line, ticks);
-    if (kind > ZC_EV_ZONE_BEGIN) {
-        event.aux = zc_load32(at + ZC_EDGE_SIZE);
-        event.value = zc_load64(at + ZC_EDGE_SIZE + 4);
     }
-    at += kind > ZC_EV_ZONE_BEGIN ? ZC_RECORD_SIZE : ZC_EDGE_SIZE;
+    *at += kind > ZC_EV_ZONE_BEGIN ? ZC_RECORD_SIZE : ZC_EDGE_SIZE;
+    if (kind > ZC_EV_ZONE_BEGIN) {
+        event.aux = zc_load32(record + ZC_EDGE_SIZE);
+        event.value = zc_load64(record + ZC_EDGE_SIZE + 4);
+    }
     if (zc_has_text(kind)) {
-        event.text = (const char *)at;
+        event.text = (const char *)*at;
         event.size = (uint32_t)event.value;
         event.value = 0;
-        at += event.size;
+        *at += event.size;
     }
     if (kind == ZC_EV_THREAD_NAME)
         queue->name = event.id;
     if (needs_thread(kind))
         select_thread(drain->log, queue);
     zc_log_add(drain->log, event);
-    return at;
+    return RANK_NONE;
 }
 
-static __attribute__((noinline)) const uint8_t *
-take_any_record(struct zc_drain *drain, struct zc_queue *queue, uint64_t ticks, const uint8_t *at)
+/* Whether a run of edges starts here that is long enough to pay for take_edges(). */
+ZC_HOT bool starts_run(const uint8_t *at, const uint8_t *end)
 {
-    return take_record(drain, queue, *at, ticks, at);
+    const ptrdiff_t size = ZC_EDGE_SIZE;
+    return end - at > 3 * size && (at[0] | at[size] | at[2 * size] | at[3 * size]) <= ZC_EDGE_BEGIN;
 }
 
-/* Reads up to `end`, or to an ordered event whose rank is above `bound`. Returns that rank. */
-static uint64_t take_span(struct zc_drain *drain, struct zc_queue *queue, const uint8_t *end,
-                          uint64_t horizon, uint64_t bound)
+/* Reads up to `end`, or to an ordered event that has to wait. Returns that event's rank. */
+ZC_HOT uint64_t take_span(struct zc_drain *drain, struct zc_queue *queue, const uint8_t *end,
+                          const struct limits *limits)
 {
     const uint8_t *at = queue->read;
     uint64_t rank = RANK_NONE;
-    while (at != end) {
+    while (at != end && rank == RANK_NONE) {
+        __builtin_prefetch(at + PREFETCH_DISTANCE);
         enum zc_kind kind = *at;
-        if (kind <= ZC_EV_ZONE_BEGIN) {
-            select_thread(drain->log, queue);
-            const uint8_t *start = at;
-            at = take_edges(drain, at, end);
-            if (at != start)
-                continue;
-        }
-
-        uint64_t ticks = zc_load64(at + 4);
-        if (zc_unlikely(ticks > drain->now.ticks + SKEW_MAX))
-            ticks = horizon;
-        if (is_ordered(kind) && rank_of(kind, ticks, horizon) > bound) {
-            rank = rank_of(kind, ticks, horizon);
-            break;
-        }
-
         switch (kind) {
-#define TAKE(kind) at = take_record(drain, queue, kind, ticks, at)
+#define TAKE(kind) rank = take_record(drain, queue, kind, limits, &at)
             ZC_FREQUENT_KINDS(TAKE);
         default:
-            at = take_any_record(drain, queue, ticks, at);
+            TAKE(kind);
         }
+
+        /* An edge leaves the log's clock at its track's, which is where a run has to start. */
+        if (kind <= ZC_EV_ZONE_BEGIN && starts_run(at, end))
+            at = take_edges(drain, at, end);
     }
     drain->bytes += (size_t)(at - queue->read);
     queue->read = at;
@@ -155,15 +172,15 @@ static uint64_t take_span(struct zc_drain *drain, struct zc_queue *queue, const 
 }
 
 /* The same, from chunk to chunk up to the snapshot. */
-static uint64_t take_turn(struct zc_drain *drain, struct zc_queue *queue, uint64_t horizon,
-                          uint64_t bound)
+ZC_HOT uint64_t take_turn(struct zc_drain *drain, struct zc_queue *queue,
+                          const struct limits *limits)
 {
     for (;;) {
         uintptr_t snapshot = (uintptr_t)queue->snapshot;
         bool is_last = snapshot >= (uintptr_t)zc_chunk_start(queue->first) &&
                        snapshot <= (uintptr_t)queue->first->limit;
         uint64_t rank =
-            take_span(drain, queue, is_last ? queue->snapshot : queue->first->end, horizon, bound);
+            take_span(drain, queue, is_last ? queue->snapshot : queue->first->end, limits);
         if (is_last || rank != RANK_NONE)
             return rank;
         zc_queue_next_chunk(queue);
@@ -190,10 +207,10 @@ static void merge(struct zc_drain *drain, uint64_t horizon)
     struct turn *heap = (struct turn *)drain->heap.data;
     size_t count = drain->heap.size / sizeof *heap;
     while (count) {
-        uint64_t bound = RANK_HORIZON;
+        struct limits limits = {horizon, drain->now.ticks + SKEW_MAX, RANK_HORIZON};
         for (size_t child = 1; child <= 2 && child < count; child++)
-            bound = zc_min(bound, heap[child].rank);
-        heap[0].rank = take_turn(drain, heap[0].queue, horizon, bound);
+            limits.rank = zc_min(limits.rank, heap[child].rank);
+        heap[0].rank = take_turn(drain, heap[0].queue, &limits);
         if (heap[0].rank > RANK_HORIZON)
             heap[0] = heap[--count];
         sift_down(heap, count);

@@ -6,6 +6,8 @@
 #include "client/linux/system.h"
 #include "client/unnoticed.h"
 
+const struct zc_queue *_Atomic zc_fiber_homes[ZC_STRINGS_MAX];
+
 /* Returns the new queue, entered; or null. */
 static struct zc_queue *attach(void)
 {

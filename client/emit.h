@@ -64,9 +64,6 @@ ZC_HOT uint8_t *zc_start_record(struct zc_queue *queue, enum zc_kind kind, uint3
         !(record = zc_queue_extend(queue, size, kind == ZC_EV_ZONE_END)))
         return NULL;
 
-    /* The time of an enter must be later than the hand-over that the caller has just seen. */
-    if (kind == ZC_EV_FIBER_ENTER)
-        zc_clock_fence();
     zc_put_head(record, id, kind, zc_is_annotation(kind) ? 0 : zc_ticks());
     return record;
 }
@@ -116,15 +113,38 @@ ZC_HOT void zc_emit_text(enum zc_kind kind, uint32_t id, uint32_t aux, struct zc
     }
 }
 
-/* An event whose `id` is a name. For `identity`, see zc_intern_name(). */
-ZC_HOT void zc_emit_named(enum zc_kind kind, const char *name, uintptr_t identity, uint32_t aux,
-                          uint64_t value)
+/* An event whose `id` is a name. */
+ZC_HOT void zc_emit_named(enum zc_kind kind, const char *name, uint32_t aux, uint64_t value)
 {
     struct zc_queue *queue = zc_enter(kind);
     if (queue) {
-        zc_put_value(queue, kind, zc_intern_name(name, identity), aux, value);
+        zc_put_value(queue, kind, zc_intern_name(name, 0), aux, value);
         zc_leave(queue);
     }
+}
+
+/* The queue of the thread that last entered each fiber, by name. */
+extern const struct zc_queue *_Atomic zc_fiber_homes[ZC_STRINGS_MAX];
+
+/* For `identity`, see zc_intern_name(). */
+ZC_HOT void zc_emit_fiber_enter(const char *name, uintptr_t identity)
+{
+    struct zc_queue *queue = zc_enter(ZC_EV_FIBER_ENTER);
+    if (!queue)
+        return;
+
+    /*
+     * After a hand-over, the time must be later than the other thread's leave, and a plain read of
+     * the counter can run ahead. Relaxed: the program's own hand-over orders the store and the
+     * load.
+     */
+    uint32_t fiber = zc_intern_name(name, identity);
+    if (atomic_load_explicit(&zc_fiber_homes[fiber], memory_order_relaxed) != queue) {
+        atomic_store_explicit(&zc_fiber_homes[fiber], queue, memory_order_relaxed);
+        zc_clock_fence();
+    }
+    zc_put_value(queue, ZC_EV_FIBER_ENTER, fiber, 0, 0);
+    zc_leave(queue);
 }
 
 /* Begins a zone and leaves the queue. `label` is shown if the location found no room. */

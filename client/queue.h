@@ -27,8 +27,7 @@ struct zc_queue {
     /* The thread's. */
     struct zc_queue_tail tail;
     struct zc_chunk *last;
-    atomic_flag moving; /* Held by whoever changes `last` and the tail's limit. */
-    uint32_t thread;
+    atomic_flag moving;          /* Held by whoever changes `last` and the tail's limit. */
     _Atomic uint64_t exit_ticks; /* Set once the thread runs its destructors. */
 
     /* The label of the latest location that found no room, until its zone begins. */
@@ -36,8 +35,9 @@ struct zc_queue {
     uint32_t overflow_size;
     char overflow_label[200];
 
-    /* The drain's. */
-    alignas(64) struct zc_queue *next;
+    /* The drain's. Cores fetch cache lines in pairs. */
+    alignas(128) struct zc_queue *next;
+    uint32_t thread;
     struct zc_chunk *first;
     const uint8_t *read;
     const uint8_t *snapshot; /* The cursor, as of this pass. */
@@ -45,7 +45,7 @@ struct zc_queue {
     uint32_t name;
     bool gone;
 
-    alignas(64) struct zc_chunk own;
+    alignas(128) struct zc_chunk own;
 };
 
 /* Once in a process, before the first queue. Returns 0 or a negative errno value. */

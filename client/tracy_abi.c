@@ -207,7 +207,7 @@ ZC_API void ___tracy_set_thread_name(const char *name)
 ZC_API void ___tracy_fiber_enter(const char *name)
 {
     /* To Tracy, one text at two addresses is two fibers. */
-    zc_emit_named(ZC_EV_FIBER_ENTER, name, (uintptr_t)name, 0, 0);
+    zc_emit_fiber_enter(name, (uintptr_t)name);
 }
 
 ZC_API void ___tracy_fiber_leave(void)

@@ -70,6 +70,60 @@ ZC_HOT uint64_t zc_field_max(unsigned size)
     return max[size];
 }
 
+ZC_HOT unsigned zc_time_size(unsigned op)
+{
+    return zc_field_size(ZC_SIZES_TIME, op & 3);
+}
+
+ZC_HOT unsigned zc_id_size(unsigned op)
+{
+    return zc_field_size(ZC_SIZES_ID, op >> 2 & 3);
+}
+
+ZC_HOT unsigned zc_value_size(unsigned op)
+{
+    return zc_field_size(ZC_SIZES_VALUE, op >> 4 & 3);
+}
+
+ZC_HOT enum zc_kind zc_op_kind(unsigned op)
+{
+    return (enum zc_kind)(op < ZC_OP_GENERAL ? op & 1 : op >> 8 & (ZC_EV_KINDS - 1));
+}
+
+/*
+ * The op that most events of a kind fit. It is no part of the format: writers prefer it and readers
+ * expect it, because with a constant op there are no sizes to work out.
+ */
+ZC_HOT unsigned zc_usual_op(enum zc_kind kind)
+{
+    const unsigned time16 = 1;
+    const unsigned id8 = 1 << 2;
+    const unsigned id16 = 2 << 2;
+    const unsigned value32 = 2 << 4;
+    const unsigned value64 = 3 << 4;
+    unsigned op = ZC_OP_GENERAL | (unsigned)kind << 8;
+    switch (kind) {
+    case ZC_EV_ZONE_TEXT:
+        return op | ZC_OP_TEXT;
+    case ZC_EV_ZONE_VALUE:
+        return op | value32;
+    case ZC_EV_MESSAGE:
+        return op | time16 | id8 | ZC_OP_TEXT;
+    case ZC_EV_FIBER_ENTER:
+    case ZC_EV_FRAME_MARK:
+        return op | time16 | id16;
+    case ZC_EV_FIBER_LEAVE:
+        return op | time16;
+    case ZC_EV_PLOT_INT:
+    case ZC_EV_PLOT_FLOAT:
+        return op | time16 | id16 | value32;
+    case ZC_EV_PLOT_DOUBLE:
+        return op | time16 | id16 | value64;
+    default:
+        return op;
+    }
+}
+
 /* ---- Writing -------------------------------------------------------------------------------- */
 
 /* The part of a writer that changes with each event. A tight loop works on a copy. */
@@ -116,14 +170,31 @@ ZC_HOT void zc_write_edge(struct zc_pen *pen, uint64_t time, size_t begin, uint3
     pen->time = time;
 }
 
-/* Writes a field in the fewest bytes, and returns its size code. */
-ZC_HOT unsigned zc_write_field(uint8_t **arg, unsigned sizes, uint64_t value)
+ZC_HOT unsigned zc_size_code(unsigned sizes, uint64_t value)
 {
-    unsigned code = (value != 0) + (value > zc_field_max(zc_field_size(sizes, 1))) +
-                    (value > zc_field_max(zc_field_size(sizes, 2)));
-    zc_put64(*arg, value);
-    *arg += zc_field_size(sizes, code);
-    return code;
+    return (value != 0) + (value > zc_field_max(zc_field_size(sizes, 1))) +
+           (value > zc_field_max(zc_field_size(sizes, 2)));
+}
+
+ZC_HOT uint8_t *zc_write_field(uint8_t *arg, unsigned size, uint64_t value)
+{
+    zc_put64(arg, value);
+    return arg + size;
+}
+
+ZC_HOT void zc_write_general(struct zc_pen *pen, unsigned op, uint64_t zigzag, uint32_t id,
+                             const struct zc_event *event)
+{
+    uint8_t *arg = pen->arg;
+    *pen->op++ = (uint16_t)op;
+    arg = zc_write_field(arg, zc_time_size(op), zigzag);
+    arg = zc_write_field(arg, zc_id_size(op), id);
+    arg = zc_write_field(arg, zc_value_size(op), event->value);
+    if (op & ZC_OP_AUX)
+        arg = zc_put32(arg, event->aux);
+    if (op & ZC_OP_TEXT)
+        arg = zc_copy(zc_put16(arg, (uint16_t)event->size), event->text, event->size);
+    pen->arg = arg;
 }
 
 /* Writes an event. The `id` of an end or annotation is left out: repair has made it the innermost.
@@ -139,22 +210,19 @@ ZC_HOT void zc_write_event(struct zc_pen *pen, const struct zc_event *event)
         return;
     }
 
-    uint8_t *arg = pen->arg;
-    unsigned op = ZC_OP_GENERAL | (unsigned)event->kind << 8;
-    op |= zc_write_field(&arg, ZC_SIZES_TIME, delta << 1 ^ (0 - (delta >> 63)));
-    op |= zc_write_field(&arg, ZC_SIZES_ID, id) << 2;
-    op |= zc_write_field(&arg, ZC_SIZES_VALUE, event->value) << 4;
-    if (event->aux) {
-        op |= ZC_OP_AUX;
-        arg = zc_put32(arg, event->aux);
-    }
-    if (event->size) {
-        op |= ZC_OP_TEXT;
-        arg = zc_put(zc_put16(arg, (uint16_t)event->size), event->text, event->size);
-    }
-    *pen->op++ = (uint16_t)op;
-    pen->arg = arg;
     pen->time = time;
+    uint64_t zigzag = delta << 1 ^ (0 - (delta >> 63));
+    unsigned op = zc_usual_op(event->kind);
+    if (zc_likely(zigzag <= zc_field_max(zc_time_size(op)) && id <= zc_field_max(zc_id_size(op)) &&
+                  event->value <= zc_field_max(zc_value_size(op)) && !event->aux &&
+                  (op & ZC_OP_TEXT || !event->size))) {
+        zc_write_general(pen, op, zigzag, id, event);
+        return;
+    }
+    op = (op & 0xff00) | zc_size_code(ZC_SIZES_TIME, zigzag) | zc_size_code(ZC_SIZES_ID, id) << 2 |
+         zc_size_code(ZC_SIZES_VALUE, event->value) << 4 | (event->aux ? ZC_OP_AUX : 0) |
+         (event->size ? ZC_OP_TEXT : 0);
+    zc_write_general(pen, op, zigzag, id, event);
 }
 
 /* ---- Reading -------------------------------------------------------------------------------- */
@@ -177,30 +245,6 @@ size_t zc_reader_open(struct zc_reader *reader, struct zc_block_header *header,
 /* How many of the events left are not edges in their short form. */
 size_t zc_reader_count_general(const struct zc_reader *reader);
 
-/* An edge in its short form. */
-struct zc_edge {
-    size_t begin;
-    uint32_t delta;
-    uint32_t location; /* 0 for an end. */
-};
-
-/* Looks at the next event, if it is such an edge. */
-ZC_HOT bool zc_peek_edge(const struct zc_reader *reader, struct zc_edge *edge)
-{
-    if (reader->op == reader->ops_end || reader->arg > reader->args_end)
-        return false;
-    uint32_t op = zc_load16(reader->op);
-    *edge = (struct zc_edge){op & 1, op >> 1, zc_load16(reader->arg) & (0 - (op & 1))};
-    return op < ZC_OP_GENERAL;
-}
-
-ZC_HOT void zc_skip_edge(struct zc_reader *reader, const struct zc_edge *edge)
-{
-    reader->op += 2;
-    reader->arg += 2 * edge->begin;
-    reader->time += edge->delta;
-}
-
 ZC_HOT uint64_t zc_read_field(const uint8_t **arg, unsigned size)
 {
     uint64_t value = zc_load64(*arg) & zc_field_max(size);
@@ -214,37 +258,57 @@ ZC_HOT bool zc_reader_overran(const struct zc_reader *reader)
     return reader->arg > reader->args_end;
 }
 
-/*
- * Reads the next event. One that has no time of its own gets the previous event's.
- * Returns false at the end of the block, or if the reader overran.
- */
-ZC_HOT bool zc_read_event(struct zc_reader *reader, struct zc_event *event)
+/* Whether there is an event to read, and if so its kind. */
+ZC_HOT bool zc_peek_kind(const struct zc_reader *reader, enum zc_kind *kind)
 {
     if (reader->op == reader->ops_end || zc_reader_overran(reader))
         return false;
-    struct zc_edge edge;
-    if (zc_peek_edge(reader, &edge)) {
-        zc_skip_edge(reader, &edge);
-        *event = (struct zc_event){
-            .kind = (enum zc_kind)edge.begin, .id = edge.location, .time = reader->time};
-        return !zc_reader_overran(reader);
-    }
+    *kind = zc_op_kind(zc_load16(reader->op));
+    return true;
+}
 
-    unsigned op = zc_load16(reader->op);
+ZC_HOT bool zc_read_general(struct zc_reader *reader, unsigned op, struct zc_event *event)
+{
     const uint8_t *arg = reader->arg;
-    uint64_t zigzag = zc_read_field(&arg, zc_field_size(ZC_SIZES_TIME, op & 3));
-    reader->op += 2;
-    reader->time += zigzag >> 1 ^ (0 - (zigzag & 1));
-    event->kind = (enum zc_kind)(op >> 8 & (ZC_EV_KINDS - 1));
-    event->time = reader->time;
-    event->id = (uint32_t)zc_read_field(&arg, zc_field_size(ZC_SIZES_ID, op >> 2 & 3));
-    event->value = zc_read_field(&arg, zc_field_size(ZC_SIZES_VALUE, op >> 4 & 3));
+    uint64_t zigzag = zc_read_field(&arg, zc_time_size(op));
+    event->time = reader->time += zigzag >> 1 ^ (0 - (zigzag & 1));
+    event->id = (uint32_t)zc_read_field(&arg, zc_id_size(op));
+    event->value = zc_read_field(&arg, zc_value_size(op));
     event->aux = op & ZC_OP_AUX ? (uint32_t)zc_read_field(&arg, 4) : 0;
     event->size = op & ZC_OP_TEXT ? (uint32_t)zc_read_field(&arg, 2) : 0;
     event->text = (const char *)arg;
     bool whole = reader->args_end - arg >= (ptrdiff_t)event->size;
-    reader->arg = whole ? arg + event->size : reader->args_end + 1;
+    reader->op += 2;
+    reader->arg = zc_likely(whole) ? arg + event->size : reader->args_end + 1;
     return whole;
+}
+
+/*
+ * Reads the event that zc_peek_kind() found. One that has no time of its own gets the previous
+ * event's. Returns false if the reader overran.
+ */
+ZC_HOT bool zc_read_kind(struct zc_reader *reader, enum zc_kind kind, struct zc_event *event)
+{
+    unsigned op = zc_load16(reader->op);
+    if (kind <= ZC_EV_ZONE_BEGIN && zc_likely(op < ZC_OP_GENERAL)) {
+        *event = (struct zc_event){.kind = kind,
+                                   .id = kind == ZC_EV_ZONE_BEGIN ? zc_load16(reader->arg) : 0,
+                                   .time = reader->time += op >> 1};
+        reader->op += 2;
+        reader->arg += 2 * (size_t)kind;
+        return !zc_reader_overran(reader);
+    }
+    event->kind = kind;
+    if (__builtin_constant_p(kind) && zc_likely(op == zc_usual_op(kind)))
+        return zc_read_general(reader, zc_usual_op(kind), event);
+    return zc_read_general(reader, op, event);
+}
+
+/* Those two steps. Returns false at the end of the block too. */
+ZC_HOT bool zc_read_event(struct zc_reader *reader, struct zc_event *event)
+{
+    enum zc_kind kind;
+    return zc_peek_kind(reader, &kind) && zc_read_kind(reader, kind, event);
 }
 
 #endif

@@ -29,6 +29,23 @@ ZC_HOT uint8_t *zc_put(uint8_t *at, const void *bytes, size_t size)
     return at + size;
 }
 
+/* The same for a size that varies. Texts are mostly short, and a call would spill every register.
+ */
+ZC_HOT uint8_t *zc_copy(uint8_t *at, const void *bytes, size_t size)
+{
+    const uint8_t *from = bytes;
+    if (size >= 16 && size <= 64) {
+        size_t second = zc_min(16, size - 16);
+        memcpy(at, from, 16);
+        memcpy(at + second, from + second, 16);
+        memcpy(at + size - 16 - second, from + size - 16 - second, 16);
+        memcpy(at + size - 16, from + size - 16, 16);
+    } else if (size) {
+        memcpy(at, from, size);
+    }
+    return at + size;
+}
+
 #define ZC_ACCESSORS(bits)                                          \
     ZC_HOT uint##bits##_t zc_load##bits(const void *at)             \
     {                                                               \

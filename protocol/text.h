@@ -23,8 +23,7 @@ ZC_HOT size_t zc_text_copy(void *to, struct zc_text text, size_t limit)
 {
     if (zc_unlikely(text.size > limit))
         return zc_text_cut(to, text.data, limit);
-    if (text.size)
-        memcpy(to, text.data, text.size);
+    zc_copy(to, text.data, text.size);
     return text.size;
 }
 

@@ -113,6 +113,12 @@ ZC_INLINE_ void zc_tail_publish(struct zc_queue_tail *tail, unsigned char *end)
 ZC_INLINE_ void zc_put_head(unsigned char *record, uint32_t id, uint32_t kind, uint64_t ticks)
 {
     uint32_t head = id << 8 | kind;
+    /* The loop's core has read these lines before, and getting one back can take 200 ns. */
+#ifdef __x86_64__
+    __asm__("prefetchw 1024(%0)" : : "r"(record));
+#else
+    __asm__("prfm pstl1keep, [%0, 1024]" : : "r"(record));
+#endif
     __builtin_memcpy(record, &head, sizeof head);
     __builtin_memcpy(record + sizeof head, &ticks, sizeof ticks);
 }

@@ -2,22 +2,16 @@
  * An edge's record is an id, a delta (16 bits if the dialect is packed, else 64), and for a begin a
  * 64-bit location. A short edge uses at most two bytes of each.
  *
- * None of these loops branches on begin or end, which real programs make unpredictable.
+ * No loop here branches on begin or end, which real programs make unpredictable. Each is short of
+ * registers, which is why each has a function to itself.
  */
 #include "protocol/tracy/edges.h"
+
+#define LOOP static __attribute__((noinline))
 
 enum {
     DIRECT_OPS_MIN = 256,
     DIRECT_OTHERS_ONE_IN = 32
-};
-
-/* What a loop needs, in a form that can stay in registers. */
-struct run {
-    struct zc_reader reader;
-    struct zc_stack stack;
-    uint32_t lag; /* How far the viewer's clock is behind the reader's. */
-    uint8_t end_id;
-    uint8_t begin_less_end_id;
 };
 
 void zc_tracy_choose_compression(struct zc_tracy *tracy, const struct zc_reader *block)
@@ -27,27 +21,26 @@ void zc_tracy_choose_compression(struct zc_tracy *tracy, const struct zc_reader 
     size_t ops = (size_t)(block->ops_end - block->op) / 2;
     bool direct = ops >= DIRECT_OPS_MIN && ops <= ZC_BLOCK_OPS &&
                   (size_t)(block->args_end - block->arg) <= 2 * ops &&
+                  zc_names_location_count(tracy->capture->names) <= ZC_TRACY_STATIC_LOCATIONS + 1 &&
                   zc_reader_count_general(block) <= ops / DIRECT_OTHERS_ONE_IN;
     zc_wire_set_direct(&tracy->wire, direct);
 }
 
-ZC_HOT bool take_edge(struct run *run, struct zc_edge *edge)
+struct ids {
+    size_t end;
+    size_t begin_less_end;
+};
+
+ZC_HOT struct ids ids_of(const struct zc_tracy *tracy, bool packed)
 {
-    if (zc_unlikely(!zc_peek_edge(&run->reader, edge)))
-        return false;
-    uint32_t zone = edge->location | (*run->stack.top & ((uint32_t)edge->begin - 1));
-    if (zc_unlikely(zone - 1 >= ZC_TRACY_STATIC_LOCATIONS) ||
-        !zc_stack_apply(&run->stack, edge->begin, zone))
-        return false;
-    zc_skip_edge(&run->reader, edge);
-    edge->delta += run->lag;
-    run->lag = 0;
-    return true;
+    size_t end = tracy->dialect.ids[packed ? ZC_T_ZONE_END_16 : ZC_T_ZONE_END];
+    return (struct ids){end,
+                        tracy->dialect.ids[packed ? ZC_T_ZONE_BEGIN_16 : ZC_T_ZONE_BEGIN] - end};
 }
 
-ZC_HOT uint8_t id_of(const struct run *run, size_t begin)
+ZC_HOT uint8_t id_of(struct ids ids, size_t begin)
 {
-    return (uint8_t)(run->end_id + run->begin_less_end_id * begin);
+    return (uint8_t)(ids.end + (ids.begin_less_end & (0 - begin)));
 }
 
 ZC_HOT size_t size_of(bool packed, size_t begin)
@@ -55,120 +48,199 @@ ZC_HOT size_t size_of(bool packed, size_t begin)
     return (packed ? 3 : 9) + 8 * begin;
 }
 
-ZC_HOT void write_records(struct zc_wire *wire, struct run *run, bool packed)
+/* Moves the reader and the track over the edges that have static locations and need no repair. */
+LOOP void take_edges(struct zc_track *track, struct zc_reader *reader)
 {
-    uint8_t *at = wire->at;
-    const uint8_t *limit = wire->limit;
-    struct zc_edge edge;
-    while (at < limit && take_edge(run, &edge)) {
-        /* Both fields are written whole, and what does not belong is written over. */
-        zc_put64(zc_put8(at, id_of(run, edge.begin)), edge.delta);
-        zc_put64(at + size_of(packed, 0), edge.location);
-        at += size_of(packed, edge.begin);
+    const uint8_t *op = reader->op;
+    const uint8_t *arg = reader->arg;
+    uint64_t time = reader->time;
+    struct zc_stack stack = track->stack;
+    for (const uint8_t *end = reader->ops_end; op != end; op += 2) {
+        size_t word = zc_load16(op);
+        size_t begin = word & 1;
+        uint32_t location = zc_load16(arg);
+        if (word >= ZC_OP_GENERAL || (location & (0 - begin)) > ZC_TRACY_STATIC_LOCATIONS ||
+            stack.top + begin == stack.base || !zc_stack_apply(&stack, begin, location))
+            break;
+        arg += 2 * begin;
+        time += word >> 1;
     }
-    zc_wire_advance(wire, at);
+    reader->op = op;
+    reader->arg = arg;
+    reader->time = time;
+    track->stack.top = stack.top;
 }
 
-/* Finishes a record that has no earlier one to match. Its runs of zeros can match themselves. */
-static struct zc_sequence spell_out(struct zc_sequence sequence, bool packed, uint32_t location)
+/* ---- Direct blocks ----------------------------------------------------------------------------
+ *
+ * All of a record after the low bytes of its delta, and the id of the next record, are the same as
+ * the last time that this location was followed by that kind of edge. So an edge is one sequence:
+ * the delta as literals, and a match. A packed end has nothing to match, and is only literals.
+ */
+
+struct run {
+    const uint8_t *op;
+    const uint8_t *ops_end;
+    const uint8_t *arg;
+    uint64_t position;
+    uint64_t *seen;
+
+    /* The id of the next record goes to `at`. If a match has covered it, that is the token's place.
+     */
+    struct zc_sequence sequence;
+    struct ids ids;
+};
+
+struct step {
+    size_t begin;
+    size_t delta;
+    size_t location;
+    size_t wide; /* The delta has a second byte that no match can cover. */
+    uint64_t *seen;
+};
+
+ZC_HOT struct step look(const struct run *run, bool packed)
+{
+    size_t word = zc_load16(run->op);
+    size_t begin = word & 1;
+    size_t location = zc_load16(run->arg) & (0 - begin);
+    size_t wide = packed || word > 2 * UINT8_MAX + 1;
+    size_t context = 2 * location + (run->op[2] & 1);
+    return (struct step){begin, word >> 1, location, wide, &run->seen[2 * context + wide]};
+}
+
+ZC_HOT size_t match_size(const struct step *step, bool packed)
+{
+    return size_of(packed, step->begin) - 1 - step->wide;
+}
+
+ZC_HOT void move_on(struct run *run, const struct step *step, bool packed)
+{
+    *step->seen = run->position;
+    run->position += size_of(packed, step->begin);
+    run->op += 2;
+    run->arg += 2 * step->begin;
+}
+
+/* Writes edges that have a match within reach, while no literals are pending. */
+LOOP void match_plain(struct run *outer)
+{
+    struct run run = *outer;
+    uint8_t *at = run.sequence.at;
+    while (run.op != run.ops_end) {
+        struct step step = look(&run, false);
+        uint64_t offset = run.position - *step.seen;
+        if (zc_unlikely(offset >= ZC_WIRE_WINDOW))
+            break;
+        zc_put16(zc_put8(at, zc_lz4_token(1 + step.wide, match_size(&step, false))),
+                 (uint16_t)step.delta);
+        at = zc_put16(at + 2 + step.wide, (uint16_t)offset);
+        move_on(&run, &step, false);
+    }
+    outer->op = run.op;
+    outer->arg = run.arg;
+    outer->position = run.position;
+    outer->sequence.token = outer->sequence.at = at;
+}
+
+/* The same for a packed dialect, while the token can count the literals. */
+LOOP void match_packed(struct run *outer)
+{
+    struct run run = *outer;
+    uint8_t *at = run.sequence.at;
+    size_t before = (size_t)(at - run.sequence.token); /* From the token to `at`. */
+    while (run.op != run.ops_end) {
+        struct step step = look(&run, true);
+        uint64_t offset = run.position - *step.seen;
+        if (zc_unlikely(offset >= ZC_WIRE_WINDOW || before + 2 > ZC_LZ4_LITERALS_IN_TOKEN))
+            break;
+
+        /* An end writes a token and an offset too, for the next edge to write over. */
+        zc_put16(zc_put16(zc_put8(at, id_of(run.ids, step.begin)), (uint16_t)step.delta),
+                 (uint16_t)offset);
+        *(at - before) = zc_lz4_token(before + 2, size_of(true, 1) - 2);
+        at += 3 + 2 * step.begin;
+        before = (before + 3) & (step.begin - 1);
+        move_on(&run, &step, true);
+    }
+    outer->op = run.op;
+    outer->arg = run.arg;
+    outer->position = run.position;
+    outer->sequence.token = at - before;
+    outer->sequence.at = at;
+}
+
+/* Finishes a record without an earlier one: its runs of zeros can match themselves. */
+ZC_HOT struct zc_sequence spell_out(struct zc_sequence sequence, const struct step *step,
+                                    bool packed)
 {
     if (!packed) {
         sequence.at = zc_put8(sequence.at, 0);
         sequence = zc_sequence_match(sequence, 5, 1);
     }
-    if (location) {
-        sequence.at = zc_put16(sequence.at, (uint16_t)location);
-        if (!packed)
-            return zc_sequence_match(sequence, 6, 8);
-        sequence.at = zc_put8(sequence.at, 0);
-        sequence = zc_sequence_match(sequence, 5, 1);
-    }
-    return sequence;
+    if (!step->begin)
+        return sequence;
+    sequence.at = zc_put16(sequence.at, (uint16_t)step->location);
+    if (!packed)
+        return zc_sequence_match(sequence, 6, 8);
+    sequence.at = zc_put8(sequence.at, 0);
+    return zc_sequence_match(sequence, 5, 1);
 }
 
-/*
- * All of a record after the low bytes of its delta, and the id of the next record, are the same as
- * the last time that this location was followed by that kind of edge. So an edge is one sequence:
- * the delta as literals, and a match. A packed end has nothing to match, and is only literals.
- */
-ZC_HOT void write_sequences(struct zc_tracy *tracy, struct run *run, bool packed)
+/* Writes any one edge. The last of a run cannot count on what follows it. */
+ZC_HOT void write_edge(struct run *run, bool packed, bool last)
 {
-    struct zc_sequence sequence = zc_wire_begin_run(&tracy->wire);
-    uint64_t position = tracy->wire.position;
+    struct step step = look(run, packed);
+    uint64_t offset = run->position - *step.seen;
+    struct zc_sequence sequence = run->sequence;
+    sequence.at = zc_put16(zc_put8(sequence.at, id_of(run->ids, step.begin)), (uint16_t)step.delta);
+    if (offset >= ZC_WIRE_WINDOW || (packed && !step.begin)) {
+        sequence = spell_out(sequence, &step, packed);
+    } else {
+        sequence.at -= !step.wide;
+        sequence = zc_sequence_match(sequence, match_size(&step, packed) - last, offset);
+        sequence.at -= !last;
+    }
+    run->sequence = sequence;
+
     uint64_t unused;
-    uint64_t *seen = &unused;
-    uint8_t *token = NULL;
-    size_t matched = 0;
-    struct zc_edge edge;
-    while (take_edge(run, &edge)) {
-        *sequence.at = id_of(run, edge.begin);
-        sequence.at = zc_put16(sequence.at + 1 - matched, (uint16_t)edge.delta);
-
-        /* The low bit says that the delta's second byte is zero, and so can be part of a match. */
-        seen = &tracy->edges_seen[edge.location][*run->reader.op & 1];
-        uint64_t then = *seen;
-        *seen = 2 * position + (!packed && edge.delta <= UINT8_MAX);
-        size_t extra_zero = then & *seen & 1;
-        uint64_t offset = position - then / 2;
-        position += size_of(packed, edge.begin);
-
-        matched = packed ? edge.begin : 1;
-        size_t size = size_of(packed, edge.begin) - 2 + extra_zero;
-        token = sequence.token;
-        if (zc_unlikely(matched & (offset >= ZC_WIRE_WINDOW))) {
-            sequence = spell_out(sequence, packed, edge.location);
-            matched = 0;
-            continue;
-        }
-        sequence.at -= extra_zero;
-        if (zc_unlikely(matched & (zc_sequence_literals(sequence) > ZC_LZ4_LITERALS_IN_TOKEN)))
-            sequence = zc_sequence_match(sequence, size, offset);
-        else
-            sequence = zc_sequence_match_if(sequence, matched, size, offset);
-    }
-
-    /* The last edge counted on another to follow. */
-    *seen = 0;
-    if (matched)
-        --*token;
-    zc_wire_end_run(&tracy->wire, sequence, position);
+    step.seen = last ? &unused : step.seen;
+    move_on(run, &step, packed);
 }
 
-ZC_HOT void send_run(struct zc_tracy *tracy, struct zc_reader *reader, bool packed, bool direct)
+ZC_HOT void send_direct(struct zc_tracy *tracy, struct zc_reader *reader, bool packed)
 {
-    const uint8_t *ids = tracy->dialect.ids;
-    uint8_t end_id = ids[packed ? ZC_T_ZONE_END_16 : ZC_T_ZONE_END];
-    uint8_t begin_id = ids[packed ? ZC_T_ZONE_BEGIN_16 : ZC_T_ZONE_BEGIN];
-    struct zc_track *track = tracy->state.track;
-    struct run run = {*reader, track->stack, (uint32_t)(reader->time - tracy->clock), end_id,
-                      (uint8_t)(begin_id - end_id)};
-    if (direct)
-        write_sequences(tracy, &run, packed);
-    else
-        write_records(&tracy->wire, &run, packed);
-
-    if (run.reader.op != reader->op) {
-        reader->op = run.reader.op;
-        reader->arg = run.reader.arg;
-        reader->time = track->time = tracy->clock = run.reader.time;
-        track->stack.top = run.stack.top;
-    }
-}
-
-void zc_tracy_send_edges(struct zc_tracy *tracy, struct zc_reader *reader)
-{
-    const struct zc_state *state = &tracy->state;
-    if (!state->track || tracy->thread != state->thread->id || reader->time < state->track->time ||
-        reader->time - tracy->clock > UINT16_MAX - ZC_EDGE_MAX_DELTA)
+    struct run run = {.op = reader->op, .arg = reader->arg, .seen = tracy->edges_seen};
+    take_edges(tracy->state.track, reader);
+    if (reader->op == run.op)
         return;
 
-    /* Each of these becomes a loop of its own. */
-    if (tracy->wire.direct && tracy->dialect.packed)
-        send_run(tracy, reader, true, true);
-    else if (tracy->wire.direct)
-        send_run(tracy, reader, false, true);
-    else if (tracy->dialect.packed)
-        send_run(tracy, reader, true, false);
+    run.ops_end = reader->op - 2;
+    run.ids = ids_of(tracy, packed);
+    run.sequence = zc_wire_begin_run(&tracy->wire);
+    run.position = tracy->wire.position;
+    for (;;) {
+        if (packed)
+            match_packed(&run);
+        else if (run.sequence.at == run.sequence.token)
+            match_plain(&run);
+        if (run.op == run.ops_end)
+            break;
+        write_edge(&run, packed, false);
+    }
+    write_edge(&run, packed, true);
+    zc_wire_end_run(&tracy->wire, run.sequence, run.position);
+    tracy->state.track->time = tracy->clock = reader->time;
+}
+
+void zc_tracy_send_direct(struct zc_tracy *tracy, struct zc_reader *reader)
+{
+    const struct zc_state *state = &tracy->state;
+    if (!state->track || tracy->thread != state->thread->id || reader->time != tracy->clock ||
+        reader->time < state->track->time)
+        return;
+    if (tracy->dialect.packed)
+        send_direct(tracy, reader, true);
     else
-        send_run(tracy, reader, false, false);
+        send_direct(tracy, reader, false);
 }

@@ -38,7 +38,7 @@ static uint32_t fit_thread(struct zc_tracy *tracy, uint32_t id)
     return id;
 }
 
-static uint32_t fit_fiber(const struct zc_tracy *tracy, uint32_t name)
+ZC_HOT uint32_t fit_fiber(const struct zc_tracy *tracy, uint32_t name)
 {
     return has_room_for_track(tracy) || zc_map_find(&tracy->state.fibers, name) ? name
                                                                                 : ZC_STRING_TRACKS;
@@ -51,9 +51,9 @@ static void note_thread_name(struct zc_tracy *tracy, uint32_t name)
         *seen = name;
 }
 
-static void note_frame_set(struct zc_tracy *tracy, uint32_t name)
+ZC_HOT void note_frame_set(struct zc_tracy *tracy, uint32_t name)
 {
-    if (name && !zc_map_find(&tracy->frame_names, name) &&
+    if (name && zc_unlikely(!zc_map_find(&tracy->frame_names, name)) &&
         get_or_fail(tracy, &tracy->frame_names, name, sizeof(bool)))
         tracy->frame_names_unasked++;
 }
@@ -111,55 +111,63 @@ static void send_implied(void *tracy, const struct zc_event *event)
     send(tracy, event);
 }
 
-ZC_HOT void fit(struct zc_tracy *tracy, enum zc_kind kind, struct zc_event event)
+/* The log's order is all that these need, and they leave nothing open. */
+ZC_HOT bool stands_alone(enum zc_kind kind)
 {
-    event.kind = kind;
+    return kind >= ZC_EV_PLOT_INT && kind <= ZC_EV_FRAME_MARK;
+}
+
+/* Passes on the reader's next event. Returns false if it is later than the viewer can show. */
+ZC_HOT bool fit(struct zc_tracy *tracy, struct zc_reader *reader, enum zc_kind kind)
+{
+    struct zc_event event;
+    if (!zc_read_kind(reader, kind, &event))
+        return true;
+    if (zc_unlikely(event.time - tracy->origin > SESSION_MAX)) {
+        if (event.time > tracy->origin)
+            return false;
+        event.time = tracy->origin;
+    }
     if (kind == ZC_EV_THREAD)
         event.id = fit_thread(tracy, event.id);
     if (kind == ZC_EV_FIBER_ENTER)
         event.id = fit_fiber(tracy, event.id);
-    if (kind >= ZC_EV_PLOT_INT && kind <= ZC_EV_PLOT_CONFIG && !event.id)
-        event.id = ZC_STRING_BLANK;
 
     /* The viewer keeps a thread's track for good, and a later thread may get the same id. */
-    if (kind != ZC_EV_THREAD_EXIT && zc_repair(&tracy->state, &event))
+    if (stands_alone(kind) || (kind != ZC_EV_THREAD_EXIT && zc_repair(&tracy->state, &event)))
         send(tracy, &event);
+    return true;
 }
 
-static __attribute__((noinline)) void fit_any(struct zc_tracy *tracy, struct zc_event event)
+static __attribute__((noinline)) bool fit_any(struct zc_tracy *tracy, struct zc_reader *reader,
+                                              enum zc_kind kind)
 {
-    fit(tracy, event.kind, event);
+    return fit(tracy, reader, kind);
 }
 
-/* Returns false if it came to an event that is later than the viewer can show. */
+/* Calls are given a copy of the reader, so that the loop's own can stay in registers. */
 static bool read_block(struct zc_tracy *tracy, struct zc_reader reader)
 {
-    for (;;) {
-        struct zc_edge edge;
-        if (zc_peek_edge(&reader, &edge)) {
-            /* On a copy, so that ours can stay in registers. */
-            struct zc_reader after = reader;
-            zc_tracy_send_edges(tracy, &after);
-            reader.op = after.op;
-            reader.arg = after.arg;
-            reader.time = after.time;
-        }
-
-        struct zc_event event;
-        if (!zc_read_event(&reader, &event))
-            return true;
-        if (zc_unlikely(event.time - tracy->origin > SESSION_MAX)) {
-            if (event.time > tracy->origin)
-                return false;
-            event.time = tracy->origin;
-        }
-        switch (event.kind) {
-#define FIT(kind) fit(tracy, kind, event)
+    const bool direct = tracy->wire.direct;
+    bool fits = true;
+    enum zc_kind kind;
+    while (fits && zc_peek_kind(&reader, &kind)) {
+        struct zc_reader copy;
+        switch (kind) {
+#define FIT(kind) fits = fit(tracy, &reader, kind)
             ZC_FREQUENT_KINDS(FIT);
         default:
-            fit_any(tracy, event);
+            copy = reader;
+            fits = fit_any(tracy, &copy, kind);
+            reader = copy;
+        }
+        if (direct && fits) {
+            copy = reader;
+            zc_tracy_send_direct(tracy, &copy);
+            reader = copy;
         }
     }
+    return fits;
 }
 
 static size_t say(struct zc_speaker *speaker, const uint8_t *blocks, size_t size)

@@ -40,7 +40,7 @@ ZC_HOT uint8_t *zc_tracy_string(const struct zc_tracy *tracy, uint8_t *at, struc
     else
         at = zc_put16(zc_tracy_record(tracy, at, ZC_T_SINGLE_STRING_DATA),
                       (uint16_t)(text.size - (tracy->dialect.packed ? 256 : 0)));
-    return zc_put(at, text.data, text.size);
+    return zc_copy(at, text.data, text.size);
 }
 
 /* A record with a thread-clock time. In the enum, its 32-bit and 16-bit forms follow `wide`. */
@@ -106,13 +106,19 @@ ZC_HOT uint8_t *zc_tracy_message(struct zc_tracy *tracy, uint8_t *at, const stru
     return tracy->dialect.severities ? zc_put8(at, (uint8_t)(severity << 4 | ours)) : at;
 }
 
+/* The viewer cannot take handle 0, which only a damaged recording would have. */
+ZC_HOT uint64_t zc_tracy_plot_name(const struct zc_event *event)
+{
+    return event->id ? event->id : ZC_TRACY_FRAME_SET;
+}
+
 ZC_HOT uint8_t *zc_tracy_plot_point(struct zc_tracy *tracy, uint8_t *at, enum zc_record record,
                                     const struct zc_event *event)
 {
     /* The viewer would discard it without advancing its clock. */
     if (!isfinite(zc_plot_value(event)))
         return at;
-    at = zc_put64(zc_tracy_record(tracy, at, record), event->id);
+    at = zc_put64(zc_tracy_record(tracy, at, record), zc_tracy_plot_name(event));
     at = zc_put64(at, zc_tracy_tick(tracy, event->time));
     return record == ZC_T_PLOT_DATA_FLOAT ? zc_put32(at, (uint32_t)event->value)
                                           : zc_put64(at, event->value);
@@ -123,7 +129,7 @@ ZC_HOT uint8_t *zc_tracy_plot_config(const struct zc_tracy *tracy, uint8_t *at,
 {
     const uint8_t last_format = 3;
     uint8_t format = (uint8_t)event->value;
-    at = zc_put64(zc_tracy_record(tracy, at, ZC_T_PLOT_CONFIG), event->id);
+    at = zc_put64(zc_tracy_record(tracy, at, ZC_T_PLOT_CONFIG), zc_tracy_plot_name(event));
     at = zc_put8(at, format <= last_format ? format : 0);
     at = zc_put8(zc_put8(at, event->value >> 8 & 1), event->value >> 16 & 1);
 

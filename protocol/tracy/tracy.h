@@ -45,8 +45,8 @@ struct zc_tracy {
     uint64_t clock;
     struct zc_wire wire;
 
-    /* Where in the stream each location (0 for an end) was last followed by an end, and a begin. */
-    uint64_t edges_seen[ZC_TRACY_STATIC_LOCATIONS + 1][2];
+    /* Where in the stream each location last had an edge of each of four shapes: see edges.c. */
+    uint64_t edges_seen[4 * (ZC_TRACY_STATIC_LOCATIONS + 1)];
 };
 
 /* Appends the welcome. A viewer that has missed the start is told of `frames` marks before `time`.

@@ -45,26 +45,16 @@ static void flush_searched(struct zc_wire *wire)
         wire->at = wire->raw + LZ4_saveDict(&wire->lz4, (char *)wire->raw, ZC_WIRE_WINDOW);
 }
 
-/* Writes the count of literals: what the token cannot hold goes between it and them. */
-static uint8_t *count_literals(struct zc_sequence sequence)
+/* What the token cannot hold goes between it and the literals. */
+uint8_t *zc_sequence_count_literals(struct zc_sequence sequence)
 {
-    size_t count = zc_sequence_literals(sequence);
-    *sequence.token = (uint8_t)(16 * zc_min(count, 15));
-    if (count <= ZC_LZ4_LITERALS_IN_TOKEN)
-        return sequence.at;
-    size_t full_bytes = (count - 15) / 255;
     uint8_t *extra = sequence.token + 1;
-    memmove(extra + full_bytes + 1, extra, count);
-    memset(extra, 255, full_bytes);
-    extra[full_bytes] = (uint8_t)((count - 15) % 255);
-    return sequence.at + full_bytes + 1;
-}
-
-struct zc_sequence zc_sequence_match(struct zc_sequence sequence, size_t size, size_t offset)
-{
-    uint8_t *next = zc_put16(count_literals(sequence), (uint16_t)offset);
-    *sequence.token += (uint8_t)(size - ZC_LZ4_MATCH_MIN);
-    return (struct zc_sequence){next, next + 1};
+    size_t count = (size_t)(sequence.at - extra);
+    size_t rest = count - (ZC_LZ4_LITERALS_IN_TOKEN + 1);
+    memmove(extra + rest / 255 + 1, extra, count);
+    memset(extra, 255, rest / 255);
+    extra[rest / 255] = (uint8_t)(rest % 255);
+    return sequence.at + rest / 255 + 1;
 }
 
 struct zc_sequence zc_wire_begin_run(struct zc_wire *wire)
@@ -88,7 +78,10 @@ static void flush_direct(struct zc_wire *wire)
 {
     memset(wire->at, wire->filler, LAST_LITERALS);
     wire->at += LAST_LITERALS;
-    uint32_t size = (uint32_t)(count_literals(zc_wire_begin_run(wire)) - wire->sequences);
+
+    /* The last sequence is like any other, less its match. */
+    struct zc_sequence next = zc_sequence_match(zc_wire_begin_run(wire), ZC_LZ4_MATCH_MIN, 0);
+    uint32_t size = (uint32_t)(next.token - sizeof(uint16_t) - wire->sequences);
     zc_buffer_append(wire->out, &size, sizeof size);
     zc_buffer_append(wire->out, wire->sequences, size);
 }

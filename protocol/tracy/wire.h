@@ -67,22 +67,25 @@ ZC_HOT void zc_wire_advance(struct zc_wire *wire, uint8_t *end)
 struct zc_sequence zc_wire_begin_run(struct zc_wire *wire);
 void zc_wire_end_run(struct zc_wire *wire, struct zc_sequence sequence, uint64_t position);
 
-ZC_HOT size_t zc_sequence_literals(struct zc_sequence sequence)
+ZC_HOT uint8_t zc_lz4_token(size_t literals, size_t match)
 {
-    return (size_t)(sequence.at - sequence.token) - 1;
+    return (uint8_t)(16 * literals + match - ZC_LZ4_MATCH_MIN);
 }
 
-/* Ends a sequence with a match of at most 18 bytes, and returns the next. */
-struct zc_sequence zc_sequence_match(struct zc_sequence sequence, size_t size, size_t offset);
+/* Writes how many literals a sequence has, if that is too many for its token. Returns their end. */
+uint8_t *zc_sequence_count_literals(struct zc_sequence sequence);
 
-/* The same, where the token can count the literals. Unless `match` is 1, it goes on as it is. */
-ZC_HOT struct zc_sequence zc_sequence_match_if(struct zc_sequence sequence, size_t match,
-                                               size_t size, size_t offset)
+/* Ends a sequence with a match of at most 18 bytes, and returns the next. */
+ZC_HOT struct zc_sequence zc_sequence_match(struct zc_sequence sequence, size_t size, size_t offset)
 {
-    *sequence.token = (uint8_t)(16 * zc_sequence_literals(sequence) + size - ZC_LZ4_MATCH_MIN);
+    size_t literals = (size_t)(sequence.at - sequence.token) - 1;
+    if (zc_unlikely(literals > ZC_LZ4_LITERALS_IN_TOKEN)) {
+        sequence.at = zc_sequence_count_literals(sequence);
+        literals = ZC_LZ4_LITERALS_IN_TOKEN + 1;
+    }
+    *sequence.token = zc_lz4_token(literals, size);
     uint8_t *next = zc_put16(sequence.at, (uint16_t)offset);
-    return (struct zc_sequence){sequence.token + ((next - sequence.token) & -(ptrdiff_t)match),
-                                sequence.at + 3 * match};
+    return (struct zc_sequence){next, next + 1};
 }
 
 #endif
