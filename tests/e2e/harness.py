@@ -8,6 +8,7 @@ A test file derives its cases from Test and ends in main(). To run one by hand:
 import ctypes
 import fcntl
 import os
+import re
 import select
 import shutil
 import socket
@@ -123,9 +124,7 @@ class Process:
             self._fail("did not end")
         if self.popen.returncode != status:
             self._fail(f"ended with status {self.popen.returncode}, not {status}")
-        if not (
-            self.stderr == stderr if isinstance(stderr, str) else stderr.fullmatch(self.stderr)
-        ):
+        if not re.fullmatch(re.escape(stderr) if isinstance(stderr, str) else stderr, self.stderr):
             self._fail(f"should have written {stderr!r} to stderr")
         return self._unread.decode(errors="replace")
 

@@ -229,6 +229,8 @@ class Exit:
         self.assertGreaterEqual(min(zone.end for zone in capture.zones), capture.messages[0].time)
 
     def test_pthread_exit_from_main_ends_the_process(self):
+        if b"__tsan_init" in program("puppet").read_bytes():
+            self.skipTest("ThreadSanitizer's own thread keeps any process alive")
         puppet, viewer = self.watched_puppet()
         puppet.do("zone", "zone")
         puppet.write_line("pthread_exit")
