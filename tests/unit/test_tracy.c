@@ -115,10 +115,10 @@ Test(tracy, plots_without_the_values_that_the_viewer_would_discard)
     both_show("plot 16 is \"alpha\"\n");
 }
 
-Test(tracy, a_plot_with_the_empty_name)
+Test(tracy, a_plot_without_a_name_gets_a_handle_that_the_viewer_accepts)
 {
-    play(EVENTS(EVENT(PLOT_CONFIG), EVENT(PLOT_INT, .time = START + 1)));
-    both_show(" is \"\"\n");
+    play(EVENTS(EVENT(PLOT_CONFIG), EVENT(PLOT_INT, .time = START + 1, .value = 42)));
+    both_show(" = 42\n");
 }
 
 Test(tracy, frames)
