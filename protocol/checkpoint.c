@@ -66,9 +66,9 @@ static void write_notices(const struct zc_state *state, uint64_t time, struct zc
     for (size_t at = 0; at < state->app_info.size; at += sizeof(uint32_t))
         SEND(sink, .kind = ZC_EV_APP_INFO, .id = zc_load32(state->app_info.data + at));
     ZC_MAP_FOR_EACH (slot, &state->notices) {
-        uint32_t what = (uint32_t)(slot->key >> 32);
-        if (what < ZC_FAULTS)
-            SEND(sink, .kind = ZC_EV_REPAIR, .id = (uint32_t)slot->key, .aux = what, .time = time);
+        const struct zc_notice *notice = slot->object;
+        if (notice->what < ZC_FAULTS)
+            SEND(sink, .kind = ZC_EV_REPAIR, .id = notice->id, .aux = notice->what, .time = time);
     }
     if (state->repairs)
         SEND(sink, .kind = ZC_EV_REPAIRS, .value = state->repairs, .time = time);

@@ -6,8 +6,9 @@
 #include "protocol/state.h"
 
 /*
- * Sends `sink` the events that take an empty state to this one. An open zone is begun again at the
- * last event of its track, so it looks shorter than it was.
+ * Sends `sink` the events that open and set up all that is open and set up in `state`. A zone is
+ * begun again at about the last event of its track, so it looks shorter than it was. An idle fiber
+ * is visited by the thread that last ran it.
  */
 void zc_checkpoint_write(const struct zc_state *state, uint64_t time, struct zc_sink sink);
 

@@ -41,7 +41,7 @@ enum zc_kind {
     ZC_EV_FRAME_START =
         21,               /* time; aux: 1 if it came during a pause, for repair to pair and omit */
     ZC_EV_FRAME_END = 22, /* time */
-    ZC_EV_APP_INFO = 23,
+    ZC_EV_APP_INFO = 23,  /* The name is the text. */
 
     /* About the capture. */
     ZC_EV_REPAIR = 96,     /* time; aux: a zc_fault; id: its location or name. Once for each. */

@@ -5,6 +5,7 @@
 
 enum {
     /* A quiet program stays on small segments. A full-sized one is a huge page. */
+    SEGMENT_MIN = 32 << 10,
     SEGMENT_SMALL = 512 << 10,
     SEGMENT_FULL = 2 << 20,
 
@@ -191,6 +192,9 @@ static struct zc_segment *obtain_segment(struct zc_log *log, size_t capacity)
 /* The writer must be empty. Fails only for a log's first segment. */
 static bool open_segment(struct zc_log *log, size_t capacity)
 {
+    /* Eviction goes by whole segments, so a small history needs small ones. A backlog does not. */
+    if (log->history && log->memory_size < zc_max(log->history, BACKLOG_IN_MEMORY) / 2)
+        capacity = zc_min(capacity, zc_max(log->history / 8, SEGMENT_MIN));
     struct zc_segment *segment = obtain_segment(log, capacity);
     if (!segment)
         return false;
@@ -227,10 +231,8 @@ void zc_log_seal(struct zc_log *log)
     log->writer.header.number++;
     zc_writer_reset(&log->writer, ZC_BLOCK_EVENTS);
 
-    /* Eviction goes by whole segments, so a small history needs small ones. */
-    bool small = log->history && log->history < 8 * (uint64_t)SEGMENT_FULL;
     if (segment->size >= segment->capacity)
-        open_segment(log, small ? SEGMENT_SMALL : SEGMENT_FULL);
+        open_segment(log, SEGMENT_FULL);
 }
 
 void zc_log_set_time(struct zc_log *log, uint64_t now)

@@ -30,8 +30,14 @@ static bool drop(struct zc_state *state)
 
 static bool is_first_notice(struct zc_state *state, uint32_t what, uint32_t id)
 {
-    uint64_t key = zc_notice_key(what, id);
-    return !zc_map_find(&state->notices, key) && zc_map_add(&state->notices, key, 1);
+    /* One mistake with a zone tends to show as several, so a location is named only once. */
+    uint32_t subject = what <= ZC_FAULT_TOO_DEEP ? ZC_FAULT_STRAY_END : what;
+    uint64_t key = (uint64_t)subject << 32 | id;
+    struct zc_notice *notice =
+        zc_map_find(&state->notices, key) ? NULL : zc_map_add(&state->notices, key, sizeof *notice);
+    if (notice)
+        *notice = (struct zc_notice){what, id};
+    return notice != NULL;
 }
 
 /* ---- Zones ---------------------------------------------------------------------------------- */
@@ -271,7 +277,10 @@ void zc_repair_unwind(struct zc_state *state, uint64_t time)
         if (!*fiber->track.stack.top)
             continue;
         imply(state, ZC_EV_THREAD, fiber->thread, 0);
-        imply(state, ZC_EV_FIBER_ENTER, fiber->name, time);
+        zc_repair_imply(state, (struct zc_event){.kind = ZC_EV_FIBER_ENTER,
+                                                 .id = fiber->name,
+                                                 .aux = fiber->group,
+                                                 .time = time});
         if (state->thread)
             unwind_track(state, time);
     }

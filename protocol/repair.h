@@ -6,6 +6,8 @@
  *   - A frame set takes marks, or starts and ends in turn, but not both.
  *   - Time rises strictly from edge to edge and message to message of a track, so no zone is empty,
  *     and never falls within a plot or a frame set.
+ *   - A fiber switch is no earlier than the last event of either track.
+ *   - Selecting the current thread, an app info and the notice of a repair are not repeated.
  *
  * A valid sequence passes unchanged, so a reader can run repair to learn the state.
  */

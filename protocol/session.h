@@ -65,7 +65,7 @@ bool zc_session_has_work(const struct zc_session *session);
 size_t zc_session_output(const struct zc_session *session, const uint8_t **bytes);
 void zc_session_sent(struct zc_session *session, size_t size);
 
-/* Has the session end in order after what is in the log now. */
+/* Has the session end in order no sooner than after the blocks that are sealed now. */
 void zc_session_finish(struct zc_session *session);
 
 #endif

@@ -64,6 +64,12 @@ struct zc_frame_set {
     enum zc_frame_phase phase;
 };
 
+/* Something that is said only once. */
+struct zc_notice {
+    uint32_t what; /* A zc_fault, or ZC_FAULTS for app info. */
+    uint32_t id;
+};
+
 struct zc_state {
     struct zc_thread *thread; /* The current one, or null. */
     struct zc_track *track;   /* Its own, or its fiber's. */
@@ -72,8 +78,8 @@ struct zc_state {
     struct zc_map fibers;  /* By name, as are the next two. */
     struct zc_map plots;
     struct zc_map frame_sets;
-    struct zc_map notices; /* Which repairs and app infos have been seen: see zc_notice_key(). */
-    struct zc_buffer app_info; /* Their names as uint32_t, in order. */
+    struct zc_map notices;
+    struct zc_buffer app_info; /* Names as uint32_t, in order. */
 
     struct zc_sink implied; /* Takes the events that repair adds. */
     bool quiet;             /* Mend without counting or saying so. */
@@ -116,12 +122,6 @@ ZC_HOT bool zc_stack_step(struct zc_stack *stack, size_t begin, uint32_t locatio
 {
     uint32_t mismatch = (*stack->top ^ location) & ((uint32_t)begin - 1);
     return !zc_unlikely(mismatch || !location) && zc_stack_apply(stack, begin, location);
-}
-
-/* `what` is a zc_fault, or ZC_FAULTS for app info. */
-static inline uint64_t zc_notice_key(uint32_t what, uint32_t id)
-{
-    return (uint64_t)what << 32 | id;
 }
 
 #endif

@@ -106,10 +106,10 @@ ZC_HOT uint8_t *zc_tracy_message(struct zc_tracy *tracy, uint8_t *at, const stru
     return tracy->dialect.severities ? zc_put8(at, (uint8_t)(severity << 4 | ours)) : at;
 }
 
-/* The viewer cannot take handle 0, which only a damaged recording would have. */
+/* The viewer cannot take handle 0, which only a damaged recording has. Nobody uses this one. */
 ZC_HOT uint64_t zc_tracy_plot_name(const struct zc_event *event)
 {
-    return event->id ? event->id : ZC_TRACY_FRAME_SET;
+    return event->id ? event->id : ZC_STRINGS_MAX;
 }
 
 ZC_HOT uint8_t *zc_tracy_plot_point(struct zc_tracy *tracy, uint8_t *at, enum zc_record record,
