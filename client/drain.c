@@ -1,6 +1,7 @@
 /*
- * Zones and messages need no order across threads, and are read in long runs. Fiber switches, plots
- * and frames do: each queue is read up to its next such event, and a heap picks the earliest.
+ * Most events need no order across threads, and are read in long runs. Plots, frames and the entry
+ * to a fiber that has moved do: each queue is read up to its next such event, and a heap picks the
+ * earliest. By then, every queue has been read past all that came before that event.
  *
  * A pass reads the clock (the horizon) and then takes a snapshot of every queue. If an event was
  * stamped before the horizon, all that happened before it on other threads is in the snapshots.
@@ -30,9 +31,11 @@ static const uint64_t RANK_HORIZON = 1ULL << 62;
 /* How far one core's counter may lead another's before we take a tick for nonsense. */
 static const uint64_t SKEW_MAX = 1 << 24;
 
-ZC_HOT bool is_ordered(enum zc_kind kind)
+ZC_HOT bool is_ordered(enum zc_kind kind, const uint8_t *record)
 {
-    return kind >= ZC_EV_FIBER_ENTER && kind <= ZC_EV_FRAME_END;
+    if (kind == ZC_EV_FIBER_ENTER)
+        return zc_load64(record + ZC_EDGE_SIZE + 4);
+    return kind >= ZC_EV_PLOT_INT && kind <= ZC_EV_FRAME_END;
 }
 
 ZC_HOT bool needs_thread(enum zc_kind kind)
@@ -116,7 +119,7 @@ ZC_HOT uint64_t take_record(struct zc_drain *drain, struct zc_queue *queue, enum
         uint64_t ticks = zc_load64(record + 4);
         if (zc_unlikely(ticks > limits->ceiling))
             ticks = limits->horizon;
-        if (is_ordered(kind) && zc_unlikely(rank_of(kind, ticks, limits->horizon) > limits->rank))
+        if (is_ordered(kind, record) && zc_unlikely(rank_of(kind, ticks, limits->horizon) > limits->rank))
             return rank_of(kind, ticks, limits->horizon);
         event.time = zc_clock_time(&drain->calibration.line, ticks);
     }
@@ -128,9 +131,10 @@ ZC_HOT uint64_t take_record(struct zc_drain *drain, struct zc_queue *queue, enum
     if (zc_has_text(kind)) {
         event.text = (const char *)*at;
         event.size = (uint32_t)event.value;
-        event.value = 0;
         *at += event.size;
     }
+    if (zc_has_text(kind) || kind == ZC_EV_FIBER_ENTER)
+        event.value = 0;
     if (kind == ZC_EV_THREAD_NAME)
         queue->name = event.id;
     if (needs_thread(kind))

@@ -6,7 +6,7 @@
 #include "client/linux/system.h"
 #include "client/unnoticed.h"
 
-const struct zc_queue *_Atomic zc_fiber_homes[ZC_STRINGS_MAX];
+_Atomic uint64_t zc_fiber_homes[ZC_STRINGS_MAX];
 
 /* Returns the new queue, entered; or null. */
 static struct zc_queue *attach(void)

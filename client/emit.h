@@ -123,8 +123,8 @@ ZC_HOT void zc_emit_named(enum zc_kind kind, const char *name, uint32_t aux, uin
     }
 }
 
-/* The queue of the thread that last entered each fiber, by name. */
-extern const struct zc_queue *_Atomic zc_fiber_homes[ZC_STRINGS_MAX];
+/* The serial number of the queue that last entered each fiber, by name. */
+extern _Atomic uint64_t zc_fiber_homes[ZC_STRINGS_MAX];
 
 /* For `identity`, see zc_intern_name(). */
 ZC_HOT void zc_emit_fiber_enter(const char *name, uintptr_t identity)
@@ -139,11 +139,12 @@ ZC_HOT void zc_emit_fiber_enter(const char *name, uintptr_t identity)
      * load.
      */
     uint32_t fiber = zc_intern_name(name, identity);
-    if (atomic_load_explicit(&zc_fiber_homes[fiber], memory_order_relaxed) != queue) {
-        atomic_store_explicit(&zc_fiber_homes[fiber], queue, memory_order_relaxed);
+    bool moved = atomic_load_explicit(&zc_fiber_homes[fiber], memory_order_relaxed) != queue->serial;
+    if (moved) {
+        atomic_store_explicit(&zc_fiber_homes[fiber], queue->serial, memory_order_relaxed);
         zc_clock_fence();
     }
-    zc_put_value(queue, ZC_EV_FIBER_ENTER, fiber, 0, 0);
+    zc_put_value(queue, ZC_EV_FIBER_ENTER, fiber, 0, moved);
     zc_leave(queue);
 }
 

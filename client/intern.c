@@ -10,7 +10,7 @@
 enum {
     RUN_TIME_LOCATIONS_MAX = 49152,
     FIRST_INDEX_SLOTS = 512,
-    NAME_HINTS_LOG2 = 12
+    NAME_HINTS_LOG2 = 15
 };
 
 /* Open addressing. A slot is 32 bits of hash above a handle, and is written once, with release. */

@@ -332,6 +332,10 @@ void zc_loop_after_fork(void)
     if (requests.running)
         zc_server_abandon(&loop.server);
     zc_bell_after_fork();
+
+    /* It may have been in mid-change, so it cannot be freed. Leak checkers need to see it kept. */
+    static struct ev_loop *volatile parents_loop __attribute__((used));
+    parents_loop = loop.ev;
     loop = (struct loop){0};
     drain = (struct zc_drain){0};
     requests = (struct requests){0};

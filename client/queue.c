@@ -17,6 +17,7 @@ struct zc_queue_tail zc_muted_tail = {.busy = 1};
 
 static pthread_key_t exit_key;
 static struct zc_queue *_Atomic newcomers;
+static _Atomic uint64_t serials;
 static _Atomic uint64_t drops;
 
 /* Later destructors may still emit, so the queue stays until the drain finds the thread gone. */
@@ -54,6 +55,7 @@ struct zc_queue *zc_queue_attach(void)
     struct zc_queue *queue = zc_alloc(ZC_QUEUE_SIZE);
     if (queue) {
         queue->thread = zc_thread_id();
+        queue->serial = atomic_fetch_add_explicit(&serials, 1, memory_order_relaxed) + 1;
         queue->own.limit = (uint8_t *)queue + ZC_QUEUE_SIZE;
         move_home(queue);
         pthread_setspecific(exit_key, queue);

@@ -19,7 +19,7 @@ _Static_assert((int)ZC_EV_ZONE_END == ZC_EDGE_END && (int)ZC_EV_ZONE_BEGIN == ZC
 enum {
     ZC_QUEUE_SIZE = 4096,
 
-    /* Every record but an edge has aux (u32) and value (u64) too. For text, that is its size. */
+    /* Every record but an edge has aux (u32) and value (u64) too. For text, the value is its size; for a fiber's enter, whether another thread ran it last. */
     ZC_RECORD_SIZE = ZC_EDGE_SIZE + 12
 };
 
@@ -28,6 +28,7 @@ struct zc_queue {
     struct zc_queue_tail tail;
     struct zc_chunk *last;
     atomic_flag moving;          /* Held by whoever changes `last` and the tail's limit. */
+    uint64_t serial; /* No other queue has had it. */
     _Atomic uint64_t exit_ticks; /* Set once the thread runs its destructors. */
 
     /* The label of the latest location that found no room, until its zone begins. */

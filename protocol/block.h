@@ -29,7 +29,7 @@ struct zc_block_header {
     uint16_t type;
     uint32_t args_size;
     uint64_t number; /* Event blocks before this one. */
-    uint64_t events; /* Events up to the end of this block, not counting ZC_EV_THREAD. */
+    uint64_t events; /* Events up to the end of this block, of those on the timeline. */
     uint64_t time;   /* What the first time is relative to. */
 };
 

@@ -111,6 +111,12 @@ struct zc_sink {
     void *context;
 };
 
+/* These are the events that are counted. The others are bookkeeping, which checkpoints repeat. */
+static inline bool zc_is_on_timeline(enum zc_kind kind)
+{
+    return kind < ZC_EV_THREAD || (kind > ZC_EV_THREAD_EXIT && kind <= ZC_EV_FRAME_END && kind != ZC_EV_PLOT_CONFIG);
+}
+
 /* The value of a plot point of any of the three kinds. */
 static inline double zc_plot_value(const struct zc_event *event)
 {

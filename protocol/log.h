@@ -56,7 +56,7 @@ void zc_log_seal(struct zc_log *log);
 /* Writes an event that has passed repair. */
 ZC_HOT void zc_log_write(struct zc_log *log, const struct zc_event *event)
 {
-    log->events += event->kind != ZC_EV_THREAD;
+    log->events += zc_is_on_timeline(event->kind);
     zc_write_event(&log->writer.pen, event);
     if (zc_unlikely(zc_writer_full(&log->writer)))
         zc_log_seal(log);
