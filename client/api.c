@@ -9,7 +9,7 @@
 static void emit_formatted(enum zc_kind kind, uint32_t id, uint32_t aux, const char *format,
                            va_list arguments)
 {
-    struct zc_queue *queue = zc_enter(kind);
+    struct zc_queue *queue = format ? zc_enter(kind) : NULL;
     if (!queue)
         return;
     int error = errno;
@@ -47,6 +47,30 @@ static void emit_formatted(enum zc_kind kind, uint32_t id, uint32_t aux, const c
     } while (0)
 
 /* ---- Zones ---------------------------------------------------------------------------------- */
+
+static __attribute__((noinline)) zc_zone begin_slow(struct zc_site *site)
+{
+    const struct zc_place place = {site->name, site->function, site->file, site->line, site->color};
+    uint32_t known = __atomic_load_n(&site->location, __ATOMIC_ACQUIRE);
+    zc_zone zone = {zc_begin_at_place(&place, known)};
+    if (zone.location > ZC_LOCATION_OVERFLOW && !known)
+        __atomic_store_n(&site->location, zone.location, __ATOMIC_RELEASE);
+    return zone;
+}
+
+zc_zone zc_record_begin(struct zc_site *site)
+{
+    /* Acquire: the thread that stored the handle defined the location, which the loop will read. */
+    zc_zone zone = {__atomic_load_n(&site->location, __ATOMIC_ACQUIRE)};
+    return zc_likely(zone.location && zc_try_edge(ZC_EV_ZONE_BEGIN, zone.location))
+               ? zone
+               : begin_slow(site);
+}
+
+void zc_record_end(zc_zone zone)
+{
+    zc_emit_end(zone.location);
+}
 
 zc_zone zc_zone_begin_at(const struct zc_source *source)
 {

@@ -5,12 +5,25 @@
 #ifndef ZC_CLIENT_CLOCK_H
 #define ZC_CLIENT_CLOCK_H
 
+#include "client/gate.h"
 #include "protocol/bytes.h"
 
 #include <time.h>
-#include <zonecast/zonecast.h>
 
 uint64_t zc_nanoseconds(clockid_t clock);
+
+ZC_HOT uint64_t zc_read_counter(void)
+{
+#if defined(__x86_64__)
+    return __builtin_ia32_rdtsc();
+#elif defined(__aarch64__)
+    uint64_t ticks;
+    __asm__ volatile("mrs %0, cntvct_el0" : "=r"(ticks));
+    return ticks;
+#else
+#error "zonecast runs on x86-64 and AArch64"
+#endif
+}
 
 ZC_HOT uint64_t zc_ticks(void)
 {

@@ -18,11 +18,6 @@ struct turn {
     struct zc_queue *queue;
 };
 
-enum {
-    /* The records are in another core's cache, which can be 100 ns away. */
-    PREFETCH_DISTANCE = 2048
-};
-
 static const uint64_t RANK_NONE = UINT64_MAX;
 
 /* Ranks count from the horizon's side, so that the width of a tick count does not matter. */
@@ -77,11 +72,10 @@ static __attribute__((noinline)) const uint8_t *take_edges(struct zc_drain *drai
     end = at + zc_min((size_t)(end - at), ZC_EDGE_SIZE * (size_t)(ops_end - pen.op));
     struct zc_stack stack = track->stack;
     do {
-        __builtin_prefetch(at + PREFETCH_DISTANCE);
         uint32_t head = zc_load32(at);
         uint32_t location = head >> 8;
         uint64_t time = zc_max(zc_clock_time(&clock, zc_load64(at + 4)), pen.time + 1);
-        if (zc_unlikely((uint8_t)head > ZC_EDGE_BEGIN || time - pen.time > ZC_EDGE_MAX_DELTA) ||
+        if (zc_unlikely((uint8_t)head > ZC_EV_ZONE_BEGIN || time - pen.time > ZC_EDGE_MAX_DELTA) ||
             !zc_stack_step(&stack, head & 1, location))
             break;
         zc_write_edge(&pen, time, head & 1, location);
@@ -119,7 +113,8 @@ ZC_HOT uint64_t take_record(struct zc_drain *drain, struct zc_queue *queue, enum
         uint64_t ticks = zc_load64(record + 4);
         if (zc_unlikely(ticks > limits->ceiling))
             ticks = limits->horizon;
-        if (is_ordered(kind, record) && zc_unlikely(rank_of(kind, ticks, limits->horizon) > limits->rank))
+        if (is_ordered(kind, record) &&
+            zc_unlikely(rank_of(kind, ticks, limits->horizon) > limits->rank))
             return rank_of(kind, ticks, limits->horizon);
         event.time = zc_clock_time(&drain->calibration.line, ticks);
     }
@@ -147,7 +142,8 @@ ZC_HOT uint64_t take_record(struct zc_drain *drain, struct zc_queue *queue, enum
 ZC_HOT bool starts_run(const uint8_t *at, const uint8_t *end)
 {
     const ptrdiff_t size = ZC_EDGE_SIZE;
-    return end - at > 3 * size && (at[0] | at[size] | at[2 * size] | at[3 * size]) <= ZC_EDGE_BEGIN;
+    return end - at > 3 * size &&
+           (at[0] | at[size] | at[2 * size] | at[3 * size]) <= ZC_EV_ZONE_BEGIN;
 }
 
 /* Reads up to `end`, or to an ordered event that has to wait. Returns that event's rank. */
@@ -157,7 +153,6 @@ ZC_HOT uint64_t take_span(struct zc_drain *drain, struct zc_queue *queue, const 
     const uint8_t *at = queue->read;
     uint64_t rank = RANK_NONE;
     while (at != end && rank == RANK_NONE) {
-        __builtin_prefetch(at + PREFETCH_DISTANCE);
         enum zc_kind kind = *at;
         switch (kind) {
 #define TAKE(kind) rank = take_record(drain, queue, kind, limits, &at)
@@ -233,9 +228,9 @@ static void take_snapshots(struct zc_drain *drain)
     zc_queues_adopt(&drain->queues);
     for (struct zc_queue *queue = drain->queues; queue; queue = queue->next) {
         queue->gone = exit_ticks(queue) && !zc_thread_exists(queue->thread) &&
-                      !__atomic_load_n(&queue->tail.busy, __ATOMIC_ACQUIRE);
+                      !atomic_load_explicit(&queue->tail.busy, memory_order_acquire);
         /* Acquire: the records before the cursor, and the links between their chunks. */
-        queue->snapshot = __atomic_load_n(&queue->tail.cursor, __ATOMIC_ACQUIRE);
+        queue->snapshot = atomic_load_explicit(&queue->tail.cursor, memory_order_acquire);
         if (queue->snapshot != queue->read)
             zc_buffer_append(&drain->heap, &(struct turn){0, queue}, sizeof(struct turn));
     }

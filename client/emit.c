@@ -22,7 +22,7 @@ static struct zc_queue *attach(void)
 
 struct zc_queue *zc_enter_slow(uint32_t refusing_bits)
 {
-    struct zc_queue_tail *tail = zc_thread_tail;
+    struct zc_tail *tail = zc_thread_tail;
     if (tail == &zc_muted_tail)
         return NULL;
     uint32_t gate = zc_ensure_started();
@@ -36,42 +36,28 @@ struct zc_queue *zc_enter_slow(uint32_t refusing_bits)
     tail = zc_thread_tail;
     if (zc_tail_enter(tail))
         return (struct zc_queue *)tail;
-    struct zc_queue *queue = tail ? NULL : attach();
+    struct zc_queue *queue = tail == &zc_no_tail ? attach() : NULL;
     if (!queue)
         zc_count_drop();
     return queue;
 }
 
-uint32_t zc_edge_slow(uint32_t location, uint32_t kind)
+void zc_end_slow(uint32_t location)
 {
-    struct zc_queue *queue = zc_enter((enum zc_kind)kind);
-    if (!queue)
-        return 0;
-    bool recorded = zc_put_edge(queue, (enum zc_kind)kind, location);
-    zc_leave(queue);
-    return recorded ? location : 0;
+    struct zc_queue *queue = zc_enter(ZC_EV_ZONE_END);
+    if (queue) {
+        zc_put_edge(queue, ZC_EV_ZONE_END, location);
+        zc_leave(queue);
+    }
 }
 
-uint32_t zc_begin_at_place(const struct zc_place *place)
+uint32_t zc_begin_at_place(const struct zc_place *place, uint32_t known)
 {
     struct zc_queue *queue = zc_enter(ZC_EV_ZONE_BEGIN);
     if (!queue)
         return 0;
-    uint32_t location = zc_intern_place(place);
+    uint32_t location = known ? known : zc_intern_place(place);
     const char *label = place->name && *place->name ? place->name : place->function;
     return zc_begin_and_leave(queue, location,
                               zc_text_of(location == ZC_LOCATION_OVERFLOW ? label : NULL));
-}
-
-uint32_t zc_site_begin_slow(struct zc_site *site)
-{
-    uint32_t location = __atomic_load_n(&site->location, __ATOMIC_ACQUIRE);
-    if (location)
-        return zc_edge_slow(location, ZC_EDGE_BEGIN);
-
-    const struct zc_place place = {site->name, site->function, site->file, site->line, site->color};
-    location = zc_begin_at_place(&place);
-    if (location > ZC_LOCATION_OVERFLOW)
-        __atomic_store_n(&site->location, location, __ATOMIC_RELEASE);
-    return location;
 }

@@ -42,7 +42,7 @@ __attribute__((cold)) struct zc_queue *zc_enter_slow(uint32_t refusing_bits);
 ZC_HOT struct zc_queue *zc_enter(enum zc_kind kind)
 {
     uint32_t gate = zc_gate_bits();
-    struct zc_queue_tail *tail = zc_thread_tail;
+    struct zc_tail *tail = zc_thread_tail;
     if (gate & zc_refusing_bits(kind))
         return NULL;
     if (zc_unlikely(gate & (ZC_GATE_UNSTARTED | ZC_GATE_ASLEEP)) || !zc_tail_enter(tail))
@@ -139,7 +139,8 @@ ZC_HOT void zc_emit_fiber_enter(const char *name, uintptr_t identity)
      * load.
      */
     uint32_t fiber = zc_intern_name(name, identity);
-    bool moved = atomic_load_explicit(&zc_fiber_homes[fiber], memory_order_relaxed) != queue->serial;
+    bool moved =
+        atomic_load_explicit(&zc_fiber_homes[fiber], memory_order_relaxed) != queue->serial;
     if (moved) {
         atomic_store_explicit(&zc_fiber_homes[fiber], queue->serial, memory_order_relaxed);
         zc_clock_fence();
@@ -165,7 +166,33 @@ static inline struct zc_text zc_source_label(const struct zc_source *source)
                              : (struct zc_text){source->function, source->function_size};
 }
 
-/* Begins a zone, the general way. Returns its location, or 0 if it was not recorded. */
-uint32_t zc_begin_at_place(const struct zc_place *place);
+/* Records an edge, if that takes nothing but a few stores. */
+ZC_HOT bool zc_try_edge(enum zc_kind kind, uint32_t location)
+{
+    struct zc_tail *tail = zc_thread_tail;
+    uint8_t *record;
+    if (zc_unlikely(zc_gate_bits()) || !zc_tail_enter(tail))
+        return false;
+    if (zc_unlikely(!zc_tail_has_room(tail, ZC_EDGE_SIZE, &record))) {
+        zc_tail_leave(tail);
+        return false;
+    }
+    zc_put_head(record, location, kind, zc_read_counter());
+    zc_tail_publish(tail, record + ZC_EDGE_SIZE);
+    zc_tail_leave(tail);
+    return true;
+}
+
+void zc_end_slow(uint32_t location);
+
+ZC_HOT void zc_emit_end(uint32_t location)
+{
+    if (!zc_try_edge(ZC_EV_ZONE_END, location))
+        zc_end_slow(location);
+}
+
+/* Begins a zone, the general way. `known` is its location or 0. Returns 0 if it was not recorded.
+ */
+uint32_t zc_begin_at_place(const struct zc_place *place, uint32_t known);
 
 #endif

@@ -4,6 +4,18 @@
 
 #include <zonecast/zonecast.h>
 
+enum {
+    /* Within ZC_GATE_CLOSED. */
+    ZC_GATE_STOPPED = 1 << 0,
+    ZC_GATE_PAUSED = 1 << 1,
+    ZC_GATE_UNWATCHED = 1 << 2, /* There is neither a history nor a viewer. */
+
+    /* These let events through, the slow way. */
+    ZC_GATE_UNSTARTED = 1 << 8,
+    ZC_GATE_ASLEEP = 1 << 9,     /* The next event has to wake the loop. */
+    ZC_GATE_NO_COUNTER = 1 << 10 /* The kernel does not trust the CPU's counter. */
+};
+
 /* Sets or clears the bits. Returns whether any of them was set before. */
 bool zc_gate_set(uint32_t bits, bool on);
 

@@ -63,7 +63,7 @@ enum change {
 static int change_state(enum change change, const struct zc_options *options)
 {
     /* The call comes from within the profiler: from a diagnostic callback, or a traced malloc. */
-    struct zc_queue_tail *tail = zc_thread_tail;
+    struct zc_tail *tail = zc_thread_tail;
     if (tail == &zc_muted_tail)
         return -EALREADY;
 

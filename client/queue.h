@@ -2,33 +2,26 @@
  * A thread's queue: a chain of chunks that it alone writes and the drain alone reads.
  *
  * It starts in a little room of its own, borrows from the pool when that is full, and is moved back
- * once it has gone quiet. The end at which it is written is in <zonecast/inline.h>.
+ * once it has gone quiet.
  */
 #ifndef ZC_CLIENT_QUEUE_H
 #define ZC_CLIENT_QUEUE_H
 
 #include "client/pool.h"
-#include "protocol/event.h"
+#include "client/tail.h"
 
 #include <stdalign.h>
-#include <stdatomic.h>
-#include <zonecast/zonecast.h>
-
-_Static_assert((int)ZC_EV_ZONE_END == ZC_EDGE_END && (int)ZC_EV_ZONE_BEGIN == ZC_EDGE_BEGIN, "");
 
 enum {
-    ZC_QUEUE_SIZE = 4096,
-
-    /* Every record but an edge has aux (u32) and value (u64) too. For text, the value is its size; for a fiber's enter, whether another thread ran it last. */
-    ZC_RECORD_SIZE = ZC_EDGE_SIZE + 12
+    ZC_QUEUE_SIZE = 4096
 };
 
 struct zc_queue {
     /* The thread's. */
-    struct zc_queue_tail tail;
+    struct zc_tail tail;
     struct zc_chunk *last;
     atomic_flag moving;          /* Held by whoever changes `last` and the tail's limit. */
-    uint64_t serial; /* No other queue has had it. */
+    uint64_t serial;             /* No other queue has had it. */
     _Atomic uint64_t exit_ticks; /* Set once the thread runs its destructors. */
 
     /* The label of the latest location that found no room, until its zone begins. */
@@ -60,9 +53,6 @@ struct zc_queue *zc_queue_attach(void);
  * or null. Unless it is `essential`, the event may have to wait for the drain.
  */
 uint8_t *zc_queue_extend(struct zc_queue *queue, size_t size, bool essential);
-
-/* While this is a thread's tail, its events are ignored and not counted. */
-extern struct zc_queue_tail zc_muted_tail;
 
 void zc_count_drop(void);
 

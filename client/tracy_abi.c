@@ -23,12 +23,11 @@ ZC_HOT zc_zone zone_of(struct context context)
 
 ZC_HOT struct context begin(const struct zc_place *place, int32_t active)
 {
-    uint32_t gate = zc_gate_bits();
-    if (!active || (gate & ZC_GATE_CLOSED))
+    if (!active || (zc_gate_bits() & ZC_GATE_CLOSED))
         return context_of(0);
     uint32_t location = zc_place_known(place);
-    if (zc_unlikely(gate || !location || !zc_try_edge(location, ZC_EDGE_BEGIN)))
-        return context_of(zc_begin_at_place(place));
+    if (zc_unlikely(!location || !zc_try_edge(ZC_EV_ZONE_BEGIN, location)))
+        return context_of(zc_begin_at_place(place, location));
     return (struct context){location, 1};
 }
 
@@ -46,7 +45,8 @@ ZC_API struct context ___tracy_emit_zone_begin_callstack(const struct zc_place *
 
 ZC_API void ___tracy_emit_zone_end(struct context context)
 {
-    zc_zone_end(zone_of(context));
+    if (zone_of(context).location)
+        zc_emit_end(context.id);
 }
 
 /*

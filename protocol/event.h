@@ -11,19 +11,20 @@ enum {
 };
 
 /*
- * The numbers are part of the recording format. A "name" is a string handle. "Track" events belong
- * to the current thread, or to the fiber that it is running.
+ * The numbers are part of the recording format. A "name" is a string handle, and so is a "stack":
+ * its string is code addresses as u64, innermost first. "Track" events belong to the current
+ * thread, or to the fiber that it is running.
  */
 enum zc_kind {
     /* Track events. Where `id` is "the zone", it is that zone's location, or 0 for the innermost.
      */
     ZC_EV_ZONE_END = 0,   /* time; id: the zone */
-    ZC_EV_ZONE_BEGIN = 1, /* time; id: location */
+    ZC_EV_ZONE_BEGIN = 1, /* time; id: location; aux: stack */
     ZC_EV_ZONE_TEXT = 2,  /* id: the zone; text */
     ZC_EV_ZONE_NAME = 3,  /* id: the zone; text */
     ZC_EV_ZONE_COLOR = 4, /* id: the zone; aux: colour */
     ZC_EV_ZONE_VALUE = 5, /* id: the zone; value */
-    ZC_EV_MESSAGE = 6,    /* time; id: severity; aux: colour; text */
+    ZC_EV_MESSAGE = 6,    /* time; id: severity; aux: colour; value: stack; text */
 
     /* The current thread. */
     ZC_EV_THREAD = 8,       /* id: the thread that is current from here on */
@@ -42,6 +43,48 @@ enum zc_kind {
         21,               /* time; aux: 1 if it came during a pause, for repair to pair and omit */
     ZC_EV_FRAME_END = 22, /* time */
     ZC_EV_APP_INFO = 23,  /* The name is the text. */
+
+    /* Memory, of the current thread. time; id: the pool's name, or 0 for the default pool. */
+    ZC_EV_ALLOC = 24,   /* value: address; aux, text: see zc_alloc_size() and zc_alloc_stack() */
+    ZC_EV_FREE = 25,    /* value: address; aux: stack */
+    ZC_EV_DISCARD = 26, /* aux: stack */
+
+    /*
+     * Locks, of the current thread. time; id: the lock's location; value: its number, which is odd
+     * if readers can share it. A lock exists from its first event. An obtain need not follow a
+     * wait.
+     */
+    ZC_EV_LOCK_WAIT = 32,
+    ZC_EV_LOCK_OBTAIN = 33,
+    ZC_EV_LOCK_RELEASE = 34,
+    ZC_EV_LOCK_WAIT_SHARED = 35,
+    ZC_EV_LOCK_OBTAIN_SHARED = 36,
+    ZC_EV_LOCK_RELEASE_SHARED = 37,
+    ZC_EV_LOCK_MARK = 38, /* aux: location */
+    ZC_EV_LOCK_NAME = 39, /* aux: name. It needs no thread, nor does the next. */
+    ZC_EV_LOCK_DESTROY = 40,
+
+    /* GPUs. A "query" is the GPU's number << 16 | the program's number for a timestamp. */
+    ZC_EV_GPU_BEGIN = 48, /* Current thread. time; id: location; aux: stack; value: query */
+    ZC_EV_GPU_END = 49,   /* Current thread. time; value: query */
+    ZC_EV_GPU_TIME = 50,  /* time; id: query; value: GPU ticks */
+    ZC_EV_GPU_NEW = 51,   /* time; id: GPU | api << 8 | zc_gpu_flags; value: GPU ticks at that time;
+                             aux: the bits of a float, ns in a tick */
+    ZC_EV_GPU_NAME = 52,  /* time; id: GPU; aux: name */
+    ZC_EV_GPU_CALIBRATE = 53, /* time; id: GPU; value: GPU ticks; text: ns since the last, as i64 */
+    ZC_EV_GPU_SYNC = 54,      /* time; id: GPU; value: GPU ticks */
+
+    /* No thread. An image is BC1, and its data comes first, in parts. */
+    ZC_EV_IMAGE_DATA = 56,    /* value: offset; text */
+    ZC_EV_IMAGE = 57,         /* time; id: frames ago | bottom-up << 8; aux: width | height << 16 */
+    ZC_EV_SECTION_BEGIN = 58, /* time; id: name; aux: category; value: the section's number */
+    ZC_EV_SECTION_END = 59,   /* time; value: the section's number */
+    ZC_EV_CPU_LOAD = 60,      /* time; value: the bits of a float, percent of the whole machine */
+
+    /* These last, as app info does. A later one of the same `id` replaces an earlier. */
+    ZC_EV_SECTION_CATEGORY = 64, /* id: category; aux: name */
+    ZC_EV_PARAMETER = 65,        /* id: index; aux: name; value: its i32 | kind << 32 */
+    ZC_EV_CPU = 66,              /* id: logical CPU; aux: core; value: package | die << 32 */
 
     /* About the capture. */
     ZC_EV_REPAIR = 96,     /* time; aux: a zc_fault; id: its location or name. Once for each. */
@@ -91,7 +134,21 @@ enum zc_fault {
     ZC_FAULT_STRAY_FRAME_END,  /* id: name */
     ZC_FAULT_FRAME_RESTARTED,  /* id: name */
     ZC_FAULT_FRAMES_MIXED,     /* id: name */
+    ZC_FAULT_STRAY_FREE,       /* id: pool */
+    ZC_FAULT_ALLOCATED_TWICE,  /* id: pool */
+    ZC_FAULT_STRAY_RELEASE,    /* id: the lock's location */
+    ZC_FAULT_NOT_SHAREABLE,    /* id: the lock's location */
+    ZC_FAULT_GPU_UNKNOWN,      /* id: GPU, as for the next three */
+    ZC_FAULT_GPU_MADE_TWICE,
+    ZC_FAULT_GPU_STRAY_END,
+    ZC_FAULT_GPU_QUERY_REUSED,
+    ZC_FAULT_STRAY_SECTION_END, /* id: 0 */
     ZC_FAULTS
+};
+
+enum zc_gpu_flags {
+    ZC_GPU_CALIBRATED = 1 << 16,
+    ZC_GPU_ONE_STACK = 1 << 17 /* Its zones nest across all threads, not on each. */
 };
 
 /* Fields that a kind does not list are 0. */
@@ -114,7 +171,41 @@ struct zc_sink {
 /* These are the events that are counted. The others are bookkeeping, which checkpoints repeat. */
 static inline bool zc_is_on_timeline(enum zc_kind kind)
 {
-    return kind < ZC_EV_THREAD || (kind > ZC_EV_THREAD_EXIT && kind <= ZC_EV_FRAME_END && kind != ZC_EV_PLOT_CONFIG);
+    switch (kind) {
+    case ZC_EV_ZONE_END ... ZC_EV_MESSAGE:
+    case ZC_EV_FIBER_ENTER ... ZC_EV_PLOT_DOUBLE:
+    case ZC_EV_FRAME_MARK ... ZC_EV_FRAME_END:
+    case ZC_EV_ALLOC ... ZC_EV_LOCK_MARK:
+    case ZC_EV_GPU_BEGIN ... ZC_EV_GPU_TIME:
+    case ZC_EV_IMAGE ... ZC_EV_SECTION_END:
+        return true;
+    default:
+        return false;
+    }
+}
+
+/* An allocation's text, if it has a stack or is over 4 GiB. Its aux is the rest of the size. */
+struct zc_alloc_extra {
+    uint32_t stack;
+    uint32_t size_high;
+};
+
+static inline struct zc_alloc_extra zc_alloc_extra(const struct zc_event *event)
+{
+    struct zc_alloc_extra extra = {0};
+    if (event->size >= sizeof extra)
+        __builtin_memcpy(&extra, event->text, sizeof extra);
+    return extra;
+}
+
+static inline uint64_t zc_alloc_size(const struct zc_event *event)
+{
+    return (uint64_t)zc_alloc_extra(event).size_high << 32 | event->aux;
+}
+
+static inline uint32_t zc_alloc_stack(const struct zc_event *event)
+{
+    return zc_alloc_extra(event).stack;
 }
 
 /* The value of a plot point of any of the three kinds. */

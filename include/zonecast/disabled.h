@@ -2,11 +2,18 @@
 #ifndef ZONECAST_DISABLED_H
 #define ZONECAST_DISABLED_H
 
-static inline zc_zone zc_no_zone(void)
-{
-    zc_zone zone = {0};
-    return zone;
-}
+#define ZC_DEFINE_NONE_(type)                  \
+    static inline zc_##type zc_no_##type(void) \
+    {                                          \
+        zc_##type none = {0};                  \
+        return none;                           \
+    }
+
+ZC_DEFINE_NONE_(zone)
+ZC_DEFINE_NONE_(callstack)
+ZC_DEFINE_NONE_(gpu)
+ZC_DEFINE_NONE_(gpu_zone)
+ZC_DEFINE_NONE_(section)
 
 static inline int zc_zero(void)
 {
@@ -29,7 +36,18 @@ static inline void zc_no_stats(struct zc_stats *stats)
 #define ZC_SCOPED_(zone, begin) const zc_zone zone __attribute__((unused)) = begin
 #define ZC_BEGIN_(name, color) (ZC_SKIP_("" name), ZC_SKIP_(color), zc_no_zone())
 #define ZC_BEGIN_DYNAMIC_(name, size) (ZC_SKIP_(name), ZC_SKIP_(size), zc_no_zone())
+#define ZC_BEGIN_CALLSTACK_(name, depth) ZC_BEGIN_(name, depth)
+#define ZC_GPU_BEGIN_(gpu, query, name) \
+    (ZC_SKIP_(gpu), ZC_SKIP_(query), ZC_SKIP_("" name), zc_no_gpu_zone())
 
+#define zc_zone_begin_with(...) (ZC_SKIP_(zc_zone_begin_with(__VA_ARGS__)), zc_no_zone())
+#define zc_callstack_capture(...) (ZC_SKIP_(zc_callstack_capture(__VA_ARGS__)), zc_no_callstack())
+#define zc_callstack_of(...) (ZC_SKIP_(zc_callstack_of(__VA_ARGS__)), zc_no_callstack())
+#define zc_gpu_new(...) (ZC_SKIP_(zc_gpu_new(__VA_ARGS__)), zc_no_gpu())
+#define zc_gpu_zone_begin_with(...) \
+    (ZC_SKIP_(zc_gpu_zone_begin_with(__VA_ARGS__)), zc_no_gpu_zone())
+#define zc_section_begin(...) (ZC_SKIP_(zc_section_begin(__VA_ARGS__)), zc_no_section())
+#define zc_parameter(...) (ZC_SKIP_(zc_parameter(__VA_ARGS__)), zc_zero())
 #define zc_zone_begin_at(...) (ZC_SKIP_(zc_zone_begin_at(__VA_ARGS__)), zc_no_zone())
 #define zc_start(...) (ZC_SKIP_(zc_start(__VA_ARGS__)), zc_zero())
 #define zc_is_connected() zc_zero()
@@ -55,6 +73,28 @@ static inline void zc_no_stats(struct zc_stats *stats)
 #define zc_frame_end(...) ZC_SKIP_(zc_frame_end(__VA_ARGS__))
 #define zc_thread_name(...) ZC_SKIP_(zc_thread_name(__VA_ARGS__))
 #define zc_fiber_enter(...) ZC_SKIP_(zc_fiber_enter(__VA_ARGS__))
+#define zc_log_with(...) ZC_SKIP_(zc_log_with(__VA_ARGS__))
+#define zc_memory_alloc(...) ZC_SKIP_(zc_memory_alloc(__VA_ARGS__))
+#define zc_memory_free(...) ZC_SKIP_(zc_memory_free(__VA_ARGS__))
+#define zc_memory_alloc_in(...) ZC_SKIP_(zc_memory_alloc_in(__VA_ARGS__))
+#define zc_memory_free_in(...) ZC_SKIP_(zc_memory_free_in(__VA_ARGS__))
+#define zc_memory_discard(...) ZC_SKIP_(zc_memory_discard(__VA_ARGS__))
+#define zc_lock_wait(...) ZC_SKIP_(zc_lock_wait(__VA_ARGS__))
+#define zc_lock_obtain(...) ZC_SKIP_(zc_lock_obtain(__VA_ARGS__))
+#define zc_lock_release(...) ZC_SKIP_(zc_lock_release(__VA_ARGS__))
+#define zc_lock_wait_shared(...) ZC_SKIP_(zc_lock_wait_shared(__VA_ARGS__))
+#define zc_lock_obtain_shared(...) ZC_SKIP_(zc_lock_obtain_shared(__VA_ARGS__))
+#define zc_lock_release_shared(...) ZC_SKIP_(zc_lock_release_shared(__VA_ARGS__))
+#define zc_lock_name(...) ZC_SKIP_(zc_lock_name(__VA_ARGS__))
+#define zc_lock_mark(...) ZC_SKIP_(zc_lock_mark(__VA_ARGS__))
+#define zc_lock_destroy(...) ZC_SKIP_(zc_lock_destroy(__VA_ARGS__))
+#define zc_gpu_zone_end(...) ZC_SKIP_(zc_gpu_zone_end(__VA_ARGS__))
+#define zc_gpu_time(...) ZC_SKIP_(zc_gpu_time(__VA_ARGS__))
+#define zc_gpu_calibrate(...) ZC_SKIP_(zc_gpu_calibrate(__VA_ARGS__))
+#define zc_gpu_sync(...) ZC_SKIP_(zc_gpu_sync(__VA_ARGS__))
+#define zc_frame_image(...) ZC_SKIP_(zc_frame_image(__VA_ARGS__))
+#define zc_section_end(...) ZC_SKIP_(zc_section_end(__VA_ARGS__))
+#define zc_section_category(...) ZC_SKIP_(zc_section_category(__VA_ARGS__))
 #define zc_frame_mark() ((void)0)
 #define zc_fiber_leave() ((void)0)
 #define zc_flush() ((void)0)

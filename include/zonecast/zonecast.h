@@ -144,6 +144,178 @@ ZC_API void zc_thread_name(const char *name);
 ZC_API void zc_fiber_enter(const char *name);
 ZC_API void zc_fiber_leave(void);
 
+/* ---- Call stacks ---------------------------------------------------------------------------- */
+
+/* A stack that can go with any number of events. All zeros is none. */
+typedef struct zc_callstack {
+    uint32_t handle;
+} zc_callstack;
+
+enum {
+    ZC_CALLSTACK_MAX = 256 /* Outer frames beyond this are left out. */
+};
+
+/* The caller's innermost `depth` frames; or none, while nothing is recording. */
+ZC_API zc_callstack zc_callstack_capture(int depth);
+
+/* A stack of an interpreter's own: the function, file and line of each frame, innermost first. */
+ZC_API zc_callstack zc_callstack_of(const struct zc_source *frames, size_t count);
+
+/* ZC_ZONE() and ZC_ZONE_BEGIN(), with the innermost `depth` frames. */
+#define ZC_ZONE_CALLSTACK(name, depth) \
+    ZC_SCOPED_(ZC_UNIQUE_(zc_zone_), ZC_BEGIN_CALLSTACK_(name, depth))
+#define ZC_ZONE_BEGIN_CALLSTACK(name, depth) ZC_BEGIN_CALLSTACK_(name, depth)
+
+/* zc_zone_begin_at() and zc_log(), with a stack. */
+ZC_API zc_zone zc_zone_begin_with(const struct zc_source *source, zc_callstack stack);
+ZC_API void zc_log_with(enum zc_severity severity, uint32_t color, const char *text, size_t size,
+                        zc_callstack stack);
+
+/* ---- Memory --------------------------------------------------------------------------------- */
+
+/*
+ * Report an allocation after making it, and a free before it. For realloc(), report the free and
+ * the allocation after the call. These may be called from a malloc replacement. Null is ignored.
+ */
+ZC_API void zc_memory_alloc(const void *address, size_t size);
+ZC_API void zc_memory_free(const void *address);
+
+/* The same with a stack, in the pool of that name; a null name is the default pool. */
+ZC_API void zc_memory_alloc_in(const char *pool, const void *address, size_t size,
+                               zc_callstack stack);
+ZC_API void zc_memory_free_in(const char *pool, const void *address, zc_callstack stack);
+
+/* Frees everything in a pool. */
+ZC_API void zc_memory_discard(const char *pool, zc_callstack stack);
+
+/* ---- Locks ---------------------------------------------------------------------------------- */
+
+/* What zonecast keeps for a lock of any kind. <zonecast/mutex.h> pairs it with pthread's locks. */
+struct zc_lock {
+    const char *name; /* These two must stay valid until the lock's first use. */
+    const char *file;
+    uint32_t line;
+    uint32_t shareable;
+    uint64_t private_[2];
+};
+
+/* Initialisers for an exclusive lock, and for one that readers can share. */
+#define ZC_LOCK_INIT(name)           \
+    {                                \
+        name, __FILE__, __LINE__, 0, \
+        {                            \
+            0, 0                     \
+        }                            \
+    }
+#define ZC_SHARED_LOCK_INIT(name)    \
+    {                                \
+        name, __FILE__, __LINE__, 1, \
+        {                            \
+            0, 0                     \
+        }                            \
+    }
+
+/*
+ * Report a wait before locking, an obtain after it, and a release before unlocking. Where locking
+ * may fail, as a try-lock may, report no wait, and an obtain only on success. Holds may nest.
+ */
+ZC_API void zc_lock_wait(struct zc_lock *lock);
+ZC_API void zc_lock_obtain(struct zc_lock *lock);
+ZC_API void zc_lock_release(struct zc_lock *lock);
+ZC_API void zc_lock_wait_shared(struct zc_lock *lock);
+ZC_API void zc_lock_obtain_shared(struct zc_lock *lock);
+ZC_API void zc_lock_release_shared(struct zc_lock *lock);
+
+/* Tells this lock from others that were declared at the same place. */
+ZC_API void zc_lock_name(struct zc_lock *lock, const char *name);
+
+/* Notes where the calling thread took the lock that it holds. */
+#define ZC_LOCK_MARK(lock) zc_lock_mark(lock, __func__, __FILE__, __LINE__)
+ZC_API void zc_lock_mark(struct zc_lock *lock, const char *function, const char *file,
+                         uint32_t line);
+
+/* Ends the lock's life. If it is used again, it is a new one. */
+ZC_API void zc_lock_destroy(struct zc_lock *lock);
+
+/* ---- GPU ------------------------------------------------------------------------------------ */
+
+enum zc_gpu_api {
+    ZC_GPU_OPENGL = 1,
+    ZC_GPU_VULKAN,
+    ZC_GPU_OPENCL,
+    ZC_GPU_DIRECT3D12,
+    ZC_GPU_DIRECT3D11,
+    ZC_GPU_METAL,
+    ZC_GPU_CUSTOM,
+    ZC_GPU_CUDA,
+    ZC_GPU_ROCM,
+    ZC_GPU_WEBGPU
+};
+
+/* A GPU's timeline. There can be 256; on one that could not be made, every call does nothing. */
+typedef struct zc_gpu {
+    uint32_t handle;
+} zc_gpu;
+
+/*
+ * `now` is the GPU's clock at this moment, in ticks of `period` nanoseconds. `calibrated` promises
+ * calls of zc_gpu_calibrate().
+ */
+ZC_API zc_gpu zc_gpu_new(const char *name, enum zc_gpu_api api, int64_t now, float period,
+                         bool calibrated);
+
+/* A GPU zone that has begun. They nest on each thread. */
+typedef struct zc_gpu_zone {
+    uint32_t handle;
+} zc_gpu_zone;
+
+/* Each begin and each end takes a `query` number that is not waiting for its zc_gpu_time(). */
+#define ZC_GPU_ZONE_BEGIN(gpu, query, name) ZC_GPU_BEGIN_(gpu, query, name)
+ZC_API zc_gpu_zone zc_gpu_zone_begin_with(zc_gpu gpu, uint16_t query,
+                                          const struct zc_source *source, zc_callstack stack);
+ZC_API void zc_gpu_zone_end(zc_gpu_zone zone, uint16_t query);
+
+/* The GPU's timestamp for a query, whenever it is known. Give a zone's begin before its end. */
+ZC_API void zc_gpu_time(zc_gpu gpu, uint16_t query, int64_t ticks);
+
+/* The GPU's clock at this moment, and the CPU's nanoseconds since the last such reading. */
+ZC_API void zc_gpu_calibrate(zc_gpu gpu, int64_t now, int64_t elapsed);
+
+/* The GPU's clock at this moment, for a timeline that is not calibrated. */
+ZC_API void zc_gpu_sync(zc_gpu gpu, int64_t now);
+
+/* ---- Frame images, sections and parameters -------------------------------------------------- */
+
+/*
+ * A picture of the frame in progress, or of the one `frames_ago` before it: rows of RGBA bytes,
+ * from the top unless `bottom_up`. It is cropped to multiples of 4, and scaled down if over 960 x
+ * 540.
+ */
+ZC_API void zc_frame_image(const void *pixels, uint16_t width, uint16_t height, uint8_t frames_ago,
+                           bool bottom_up);
+
+/* A named span, such as a level of a game, that belongs to no thread. Sections may overlap. */
+typedef struct zc_section {
+    uint32_t handle;
+} zc_section;
+
+ZC_API zc_section zc_section_begin(uint16_t category, const char *name);
+ZC_API void zc_section_end(zc_section section);
+ZC_API void zc_section_category(uint16_t category, const char *name);
+
+enum zc_parameter_kind {
+    ZC_PARAMETER_INTEGER,
+    ZC_PARAMETER_CHECKBOX,
+    ZC_PARAMETER_BUTTON /* A checkbox, before Tracy 0.14. */
+};
+
+/*
+ * Adds a control to the viewer's connection panel, or replaces the one of that name. `changed` runs
+ * on zonecast's thread, where it must be quick and records nothing. Fails past 256 controls.
+ */
+ZC_API bool zc_parameter(const char *name, enum zc_parameter_kind kind, int32_t value,
+                         void (*changed)(void *context, int32_t value), void *context);
+
 /* ---- Life cycle ----------------------------------------------------------------------------- */
 
 /* A setting that is null comes from the environment variable named beside it, or is the default. */

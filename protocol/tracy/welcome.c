@@ -1,7 +1,8 @@
 #include "protocol/tracy/tracy.h"
 
 enum {
-    FLAG_ON_DEMAND = 1
+    FLAG_ON_DEMAND = 1,
+    FLAG_IGNORE_STRAY_FREES = 2 /* The allocation may be from before the history, or in a gap. */
 };
 
 struct __attribute__((packed)) welcome {
@@ -33,12 +34,18 @@ void zc_tracy_welcome(const struct zc_tracy *tracy, bool late, uint64_t frames, 
         .resolution = 1,
         .start_unix_seconds = process->start_unix / 1000000000,
         .pid = process->pid,
-        .flags = late ? FLAG_ON_DEMAND : 0,
+        .flags = FLAG_IGNORE_STRAY_FREES | (late ? FLAG_ON_DEMAND : 0),
         .cpu = (uint8_t)process->cpu,
     };
     zc_text_copy(welcome.name, zc_text_of(process->name), sizeof welcome.name - 1);
     zc_text_copy(welcome.host, zc_text_of(process->host), sizeof welcome.host - 1);
-    zc_buffer_append(tracy->wire.out, &welcome, sizeof welcome);
+
+    const size_t split = offsetof(struct welcome, resolution);
+    const uint64_t event_cost = 0;
+    zc_buffer_append(tracy->wire.out, &welcome, split);
+    if (tracy->dialect.long_welcome)
+        zc_buffer_append(tracy->wire.out, &event_cost, sizeof event_cost);
+    zc_buffer_append(tracy->wire.out, (const uint8_t *)&welcome + split, sizeof welcome - split);
 
     const uint64_t on_demand[] = {frames, time};
     if (late)

@@ -5,7 +5,7 @@ enum {
     LAST_LITERALS = 12
 };
 
-_Static_assert(ZC_WIRE_BLOCK + ZC_WIRE_RUN_MAX + LAST_LITERALS <= 262144 &&
+_Static_assert(ZC_WIRE_BLOCK + ZC_WIRE_RUN_MAX + LAST_LITERALS <= ZC_WIRE_RECORD_MAX &&
                    ZC_WIRE_EVENT_MAX <= ZC_WIRE_RUN_MAX,
                "the viewer's limit for a block");
 
@@ -107,5 +107,13 @@ void zc_wire_set_direct(struct zc_wire *wire, bool direct)
     /* liblz4 does not see direct blocks, so what it remembers is no longer where it thinks. */
     LZ4_resetStream_fast(&wire->lz4);
     wire->at = wire->raw;
+    start_block(wire);
+}
+
+void zc_wire_clear_block(struct zc_wire *wire)
+{
+    zc_wire_set_direct(wire, false);
+    zc_wire_flush(wire);
+    wire->at = wire->raw + LZ4_saveDict(&wire->lz4, (char *)wire->raw, ZC_WIRE_WINDOW);
     start_block(wire);
 }

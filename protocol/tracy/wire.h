@@ -15,7 +15,8 @@
 
 enum {
     ZC_WIRE_WINDOW = 64 << 10,
-    ZC_WIRE_BLOCK = 64 << 10, /* A block ends with the event or run that passes this. */
+    ZC_WIRE_RECORD_MAX = 256 << 10, /* The viewer's limit for a block. */
+    ZC_WIRE_BLOCK = 64 << 10,       /* A block ends with the event or run that passes this. */
     ZC_WIRE_EVENT_MAX = ZC_TEXT_MAX + 128, /* All the records of one event or answer. */
     ZC_WIRE_RUN_MAX = 17 * ZC_BLOCK_OPS,   /* The records of one run of edges. */
 
@@ -62,6 +63,9 @@ ZC_HOT void zc_wire_advance(struct zc_wire *wire, uint8_t *end)
     if (zc_unlikely(end >= wire->limit))
         zc_wire_flush(wire);
 }
+
+/* Makes room at wire->at for a record that may fill a block by itself: ZC_WIRE_RECORD_MAX bytes. */
+void zc_wire_clear_block(struct zc_wire *wire);
 
 /* In a direct block, these go around a run of sequences, which decodes up to `position`. */
 struct zc_sequence zc_wire_begin_run(struct zc_wire *wire);

@@ -182,7 +182,7 @@ class Text(r.Test):
             """\
 Program   demo, pid 77, started 1970-01-02T00:00:00Z
 Info      version 2
-Capture   3.00ms, 9 events (3 zones, 0 messages)
+Capture   3.00ms, 6 events (3 zones, 0 messages)
 Threads   1: main
 State     complete; 0 gaps, 0 drops, 0 repairs
 Repair    a thread left a fiber while it was in none. The leave is ignored.
@@ -239,7 +239,7 @@ class Dump(r.Test):
         a, b = fiber | {"depth": 0, "name": "a"}, fiber | {"depth": 1, "name": "b"}
         source = {"function": "work", "file": "src/demo.c", "line": 10}
         self.assert_has(first, event="process", program="demo", pid=77)
-        self.assert_has(last, event="summary", complete=True, events=18)
+        self.assert_has(last, event="summary", complete=True, events=14)
         self.assertEqual(
             [(event.pop("event"), event.pop("time", None), event) for event in events],
             [

@@ -79,7 +79,7 @@ class ScriptedPeer(Test):
         recorder = self.record()
         wait_for_phrase(recorder, "waiting for a program at 127.0.0.1:8086")
         self.accept(b"\1" + self.whole)
-        recorder.finish(stderr=saying("demo", "wrote out.zcast: .*41 events, 1.. KiB.* 7 drops"))
+        recorder.finish(stderr=saying("demo", "wrote out.zcast: .*40 events, 1.. KiB.* 7 drops"))
         self.assertEqual(self.file.read_bytes(), self.whole)
         self.assertEqual(stat.S_IMODE(self.file.stat().st_mode), 0o600)
 
