@@ -1,5 +1,6 @@
 client_sources = files(
   'api.c',
+  'callstack.c',
   'clock.c',
   'diagnose.c',
   'drain.c',

@@ -18,6 +18,7 @@ protocol_library = static_library(
   'tracy/answers.c',
   'tracy/edges.c',
   'tracy/fit.c',
+  'tracy/symbols.c',
   'tracy/welcome.c',
   'tracy/wire.c',
   include_directories: internal_headers,
