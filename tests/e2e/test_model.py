@@ -9,11 +9,11 @@ from viewer.records import layouts
 
 
 def encode(protocol, name, *fields):
-    """A record in its widest form. Bytes in the last field are its data."""
+    """A record in its widest form."""
     number, layout = next((i, x) for i, x in enumerate(layouts(protocol)) if x.name == name)
-    *fixed, data = fields if fields and isinstance(fields[-1], bytes) else (*fields, None)
-    if data is None:
-        return bytes([number]) + layout.fixed.pack(*fixed)
+    if not layout.has_data:
+        return bytes([number]) + layout.fixed.pack(*fields)
+    *fixed, data = fields
     return bytes([number]) + layout.fixed.pack(*fixed, len(data)) + data
 
 
@@ -37,8 +37,53 @@ def payload(line):
 BEGIN, END = ("ZoneBegin", 10, 1), ("ZoneEnd", 10)
 TEXT = "SingleStringData", b"text"
 START = "FrameMarkMsgStart", 10, 1
+LOCK, RWLOCK = ("LockAnnounce", 1, 5, 1, 0), ("LockAnnounce", 1, 5, 1, 1)
+GPU, GPU_BEGIN = ("GpuNewContext", 5, 0, 0, 1.0, 3, 0, 1), ("GpuZoneBegin", 10, 7, 1, 3, 1)
+IMAGE = [("FrameImageData", 0, bytes(8)), ("FrameImage", 0, 4, 4, 0)]
+
+
+def alloc(time=10):
+    return "MemAlloc", time, 7, 0x1000, bytes(6)
+
+
+def hold(thread, shared=""):
+    return [(f"Lock{shared}Wait", thread, 1, 10), (f"Lock{shared}Obtain", thread, 1, 10)]
+
 
 BAD_STREAMS = [
+    ("allocated twice", [alloc(), alloc()]),
+    ("not live", [("MemFree", 10, 7, 0x1000)]),
+    ("not live", [alloc(), ("MemNamePayload", 1), ("MemFreeNamed", 10, 7, 0x1000)]),
+    ("not later than", [alloc(), ("MemFree", 0, 7, 0x1000)]),
+    ("pool goes back", [alloc(), alloc(-1)]),
+    ("unknown pool", [("MemDiscard", 10, 7, 1)]),
+    ("before it is announced", hold(7)[:1]),
+    ("announced twice", [LOCK, LOCK]),
+    ("without a wait", [LOCK, hold(7)[1]]),
+    ("mark without", [LOCK, *hold(7), ("LockMark", 8, 1, 1)]),
+    ("without a hold", [LOCK, ("LockRelease", 1, 10)]),
+    ("without a hold", [RWLOCK, *hold(7, "Shared"), ("LockSharedRelease", 1, 10, 8)]),
+    ("another thread holds", [LOCK, *hold(7), *hold(8)]),
+    ("another thread shares", [RWLOCK, *hold(7, "Shared"), *hold(8)]),
+    ("exclusive lock is shared", [LOCK, hold(7, "Shared")[0]]),
+    ("shares a lock twice", [RWLOCK, *hold(7, "Shared") * 2]),
+    ("too many nested", [LOCK, *hold(7) * 256]),
+    ("too many threads touch", [LOCK, *(hold(i + 1)[0] for i in range(65))]),
+    ("lock goes back", [LOCK, *hold(7), ("LockRelease", 1, -1)]),
+    ("before it is made", [GPU_BEGIN]),
+    ("made twice", [GPU, GPU]),
+    ("unknown GPU API", [(*GPU[:-1], 10)]),
+    ("while outstanding", [GPU, GPU_BEGIN, GPU_BEGIN]),
+    ("end without a begin", [GPU, GPU_BEGIN, ("GpuZoneEnd", 10, 8, 2, 3)]),
+    ("no outstanding query", [GPU, ("GpuTime", 10, 1, 3)]),
+    ("not promised", [GPU, ("GpuCalibration", 1, 10, 1, 3)]),
+    ("two images", IMAGE * 2),
+    ("data is cut", [IMAGE[0], ("FrameImage", 0, 8, 4, 0)]),
+    ("shown twice", [("ParamSetup", 0, 1, 0, 0)] * 2),
+    ("bad kind of control", [("ParamSetup", 0, 1, 2, 0)]),
+    ("unasked or repeated", [("AckServerQueryNoop",)]),
+    ("described twice", [("CpuTopology", 0, 0, 0, 1)] * 2),
+    ("load goes back", [("SysTimeReport", 10, 1.0), ("SysTimeReport", 9, 1.0)]),
     ("without an open zone", [END]),
     ("without an open zone", [BEGIN, ("ThreadContext", 8), END]),
     ("without an open zone", [BEGIN, ("FiberEnter", 0, 1, 7, 0), END]),

@@ -4,11 +4,18 @@ from dataclasses import dataclass
 
 from . import records
 from .frames import Frames
+from .gpus import Gpus
+from .images import Images
 from .locations import Locations
+from .locks import Locks
+from .machine import Machine
+from .memory import Memory
 from .messages import Messages
 from .names import Names, Queries, Query
+from .parameters import Parameters
 from .plots import Plots
 from .rules import Slot, Violation, require
+from .sections import Sections
 from .tracks import Tracks
 from .zones import Zones
 
@@ -23,6 +30,8 @@ class Welcome:
     connected_at: int = 0  # Only on demand.
     program: str = ""
     host: str = ""
+    tolerant: bool = False  # Of frees of unknown addresses.
+    frames_before: int = 0  # Only on demand.
 
 
 class Capture:
@@ -41,6 +50,7 @@ class Capture:
         self.app_info = []
         self._slots = []
         self.string1 = self.new_slot("string1")
+        self.serial_stack = self.new_slot("serial-stack")
 
         self._subjects = [self]
         self.names = self._subject(Names)
@@ -50,6 +60,13 @@ class Capture:
         self.messages = self._subject(Messages)
         self.plots = self._subject(Plots)
         self.frames = self._subject(Frames)
+        self.images = self._subject(Images)
+        self.memory = self._subject(Memory)
+        self.locks = self._subject(Locks)
+        self.gpus = self._subject(Gpus)
+        self.sections = self._subject(Sections)
+        self.parameters = self._subject(Parameters)
+        self.machine = self._subject(Machine)
         self._handlers = {
             method.removeprefix("on_"): getattr(subject, method)
             for subject in self._subjects
@@ -114,4 +131,4 @@ class Capture:
 
     on_KeepAlive = _ignore
     # What Tracy's own client says about the machine.
-    on_CpuTopology = on_SysTimeReport = on_SysPowerReport = on_ThreadGroupHint = _ignore
+    on_SysPowerReport = on_ThreadGroupHint = _ignore

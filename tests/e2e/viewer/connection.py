@@ -66,6 +66,14 @@ class Viewer:
             self.capture.queries.ask(kind, argument, on_answer)
             self._send(self.capture.queries.take_output())
 
+    def edit(self, name, value):
+        """Changes a parameter. Viewer 82 sends that only after the client's next block."""
+        with self._changed:
+            argument = self.capture.parameters.named(name).edit(value)
+            self.capture.queries.ask(Query.PARAMETER, argument, lambda _: None)
+            if self.capture.protocol < 82:
+                self._send(self.capture.queries.take_output())
+
     @contextmanager
     def stalled(self):
         """Reads no more than the next block until the end of the `with`."""
@@ -135,8 +143,10 @@ class Viewer:
         *times, pid, flags, program, host = layout.unpack(self._receive(layout.size))
         require(0 in program and 0 in host, "a text of the welcome has no NUL")
         on_demand = bool(flags & 1)
-        connected_at = struct.unpack("<8xQ", self._receive(16))[0] if on_demand else 0
-        return Welcome(*times, pid, on_demand, connected_at, text_of(program), text_of(host))
+        frames, connected_at = struct.unpack("<QQ", self._receive(16)) if on_demand else (0, 0)
+        welcome = Welcome(*times, pid, on_demand, connected_at, text_of(program), text_of(host))
+        welcome.tolerant, welcome.frames_before = bool(flags & 2), frames
+        return welcome
 
     def _read_blocks(self):
         decompressor = Decompressor()

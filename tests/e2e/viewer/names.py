@@ -72,6 +72,11 @@ class Queries:
             raise Violation(f"an unasked or repeated answer: {kind.name} {argument}")
         in_flight.pop(argument)(value)
 
+    def acknowledge(self):
+        """Answers one of the queries that have no answer of their own."""
+        kinds = Query.PARAMETER, Query.DATA_TRANSFER, Query.DATA_TRANSFER_PART
+        self.answer(next((kind for kind in kinds if self._in_flight[kind]), kinds[0]), None, None)
+
     def outstanding(self):
         """The kinds of the queries that have no answer yet."""
         kinds = {kind for kind, in_flight in self._in_flight.items() if in_flight}
@@ -99,6 +104,9 @@ class Names:
         self._queries.answer(kind, handle, text)
         if kind in _SHARED_TABLE:
             require(self._shared.setdefault(handle, text) == text, "one handle has two texts")
+
+    def on_AckServerQueryNoop(self, _):
+        self._queries.acknowledge()
 
     def on_StringData(self, record):
         self._answer(Query.STRING, record.handle, record.data)

@@ -48,7 +48,7 @@ class Layout:
         self.name = name
         self.fixed = struct.Struct("<" + "".join(code for code, _ in types))
         self._conversions = [(i, convert) for i, (_, convert) in enumerate(types) if convert]
-        self._has_data = "data" in names
+        self.has_data = "data" in names
         self._make = namedtuple(name, names)._make
 
     def read(self, block, offset):
@@ -58,7 +58,7 @@ class Layout:
         values = list(self.fixed.unpack_from(block, offset))
         for i, convert in self._conversions:
             values[i] = convert(values[i])
-        if self._has_data:
+        if self.has_data:
             start, end = end, end + values[-1]
             require(end <= len(block), "a record spans blocks")
             values[-1] = block[start:end]
