@@ -48,14 +48,20 @@ static void emit_formatted(enum zc_kind kind, uint32_t id, uint32_t aux, const c
 
 /* ---- Zones ---------------------------------------------------------------------------------- */
 
-static __attribute__((noinline)) zc_zone begin_slow(struct zc_site *site)
+static __attribute__((noinline)) zc_zone begin_slow(struct zc_site *site,
+                                                    struct zc_stack_request request)
 {
-    const struct zc_place place = {site->name, site->function, site->file, site->line, site->color};
-    uint32_t known = __atomic_load_n(&site->location, __ATOMIC_ACQUIRE);
-    zc_zone zone = {zc_begin_at_place(&place, known)};
-    if (zone.location > ZC_LOCATION_OVERFLOW && !known)
-        __atomic_store_n(&site->location, zone.location, __ATOMIC_RELEASE);
-    return zone;
+    struct zc_queue *queue = zc_enter(ZC_EV_ZONE_BEGIN);
+    if (!queue)
+        return (zc_zone){0};
+    uint32_t location = zc_site_location(site);
+    return (zc_zone){zc_begin_and_leave(queue, location, zc_requested_stack(request),
+                                        zc_overflow_label(location, site->name, site->function))};
+}
+
+zc_zone zc_record_begin_callstack(struct zc_site *site, int depth)
+{
+    return begin_slow(site, ZC_STACK_HERE(depth));
 }
 
 zc_zone zc_record_begin(struct zc_site *site)
@@ -64,7 +70,7 @@ zc_zone zc_record_begin(struct zc_site *site)
     zc_zone zone = {__atomic_load_n(&site->location, __ATOMIC_ACQUIRE)};
     return zc_likely(zone.location && zc_try_edge(ZC_EV_ZONE_BEGIN, zone.location))
                ? zone
-               : begin_slow(site);
+               : begin_slow(site, ZC_STACK_GIVEN(0));
 }
 
 void zc_record_end(zc_zone zone)
@@ -72,12 +78,18 @@ void zc_record_end(zc_zone zone)
     zc_emit_end(zone.location);
 }
 
-zc_zone zc_zone_begin_at(const struct zc_source *source)
+zc_zone zc_zone_begin_with(const struct zc_source *source, zc_callstack stack)
 {
     struct zc_queue *queue = zc_enter(ZC_EV_ZONE_BEGIN);
     if (!queue)
         return (zc_zone){0};
-    return (zc_zone){zc_begin_and_leave(queue, zc_intern_source(source), zc_source_label(source))};
+    return (zc_zone){
+        zc_begin_and_leave(queue, zc_intern_source(source), stack.handle, zc_source_label(source))};
+}
+
+zc_zone zc_zone_begin_at(const struct zc_source *source)
+{
+    return zc_zone_begin_with(source, (zc_callstack){0});
 }
 
 void zc_zone_text(zc_zone zone, const char *text, size_t size)
@@ -114,8 +126,13 @@ void zc_zone_color(zc_zone zone, uint32_t color)
 
 void zc_log(enum zc_severity severity, uint32_t color, const char *text, size_t size)
 {
-    zc_emit_text(ZC_EV_MESSAGE, (uint32_t)zc_min(severity, ZC_SEVERITY_FATAL), color,
-                 (struct zc_text){text, size});
+    zc_emit_message(severity, color, (struct zc_text){text, size}, ZC_STACK_GIVEN(0));
+}
+
+void zc_log_with(enum zc_severity severity, uint32_t color, const char *text, size_t size,
+                 zc_callstack stack)
+{
+    zc_emit_message(severity, color, (struct zc_text){text, size}, ZC_STACK_GIVEN(stack.handle));
 }
 
 void zc_logf(enum zc_severity severity, uint32_t color, const char *format, ...)
@@ -180,6 +197,7 @@ void zc_frame_start(const char *name)
     struct zc_queue *queue = zc_enter(ZC_EV_FRAME_START);
     if (queue) {
         bool unrecorded = zc_gate_bits() & ZC_GATE_CLOSED;
+        zc_clock_fence(); /* A frame may be handed from thread to thread, as may a section. */
         zc_put_value(queue, ZC_EV_FRAME_START, zc_intern_name(name, 0), unrecorded, 0);
         zc_leave(queue);
     }
@@ -187,7 +205,64 @@ void zc_frame_start(const char *name)
 
 void zc_frame_end(const char *name)
 {
+    zc_clock_fence();
     zc_emit_named(ZC_EV_FRAME_END, name, 0, 0);
+}
+
+/* ---- Sections and tracks -------------------------------------------------------------------- */
+
+zc_section zc_section_begin(uint16_t category, const char *name)
+{
+    static _Atomic uint32_t begun;
+    struct zc_queue *queue = zc_enter(ZC_EV_SECTION_BEGIN);
+    if (!queue)
+        return (zc_section){0};
+    uint32_t number = atomic_fetch_add_explicit(&begun, 2, memory_order_relaxed) + 1;
+    bool recorded =
+        zc_put_value(queue, ZC_EV_SECTION_BEGIN, zc_intern_name(name, 0), category, number);
+    zc_leave(queue);
+    return (zc_section){recorded ? number : 0};
+}
+
+void zc_section_end(zc_section section)
+{
+    zc_clock_fence();
+    if (section.handle)
+        zc_emit_value(ZC_EV_SECTION_END, 0, 0, section.handle);
+}
+
+void zc_section_category(uint16_t category, const char *name)
+{
+    struct zc_queue *queue = zc_enter(ZC_EV_SECTION_CATEGORY);
+    if (queue) {
+        zc_put_value(queue, ZC_EV_SECTION_CATEGORY, category, zc_intern_name(name, 0), 0);
+        zc_leave(queue);
+    }
+}
+
+static zc_zone put_track_edge_and_leave(struct zc_queue *queue, enum zc_kind kind,
+                                        const char *track, uint32_t location, uint64_t time)
+{
+    zc_clock_fence();
+    bool recorded = zc_put_value(queue, kind, location, zc_intern_name(track, 0), time);
+    zc_leave(queue);
+    return (zc_zone){recorded ? location : 0};
+}
+
+zc_zone zc_track_begin(const char *track, const struct zc_source *source, uint64_t time)
+{
+    struct zc_queue *queue = zc_enter(ZC_EV_ZONE_BEGIN);
+    if (!queue)
+        return (zc_zone){0};
+    return put_track_edge_and_leave(queue, ZC_EV_TRACK_BEGIN, track, zc_intern_source(source),
+                                    time);
+}
+
+void zc_track_end(const char *track, zc_zone zone, uint64_t time)
+{
+    struct zc_queue *queue = zone.location ? zc_enter(ZC_EV_TRACK_END) : NULL;
+    if (queue)
+        put_track_edge_and_leave(queue, ZC_EV_TRACK_END, track, zone.location, time);
 }
 
 /* ---- Threads and fibers --------------------------------------------------------------------- */

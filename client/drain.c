@@ -1,7 +1,8 @@
 /*
- * Most events need no order across threads, and are read in long runs. Plots, frames and the entry
- * to a fiber that has moved do: each queue is read up to its next such event, and a heap picks the
- * earliest. By then, every queue has been read past all that came before that event.
+ * Most events need no order across threads, and are read in long runs. Plots, frames, memory,
+ * locks, GPUs and the entry to a fiber that has moved do: each queue is read up to its next such
+ * event, and a heap picks the earliest. By then, every queue has been read past all that came
+ * before that event.
  *
  * A pass reads the clock (the horizon) and then takes a snapshot of every queue. If an event was
  * stamped before the horizon, all that happened before it on other threads is in the snapshots.
@@ -10,7 +11,9 @@
 #include "client/drain.h"
 
 #include "client/emit.h"
+#include "client/image.h"
 #include "client/linux/system.h"
+#include "protocol/checkpoint.h"
 
 /* A queue, and the rank of the ordered event at which it has stopped. */
 struct turn {
@@ -30,18 +33,21 @@ ZC_HOT bool is_ordered(enum zc_kind kind, const uint8_t *record)
 {
     if (kind == ZC_EV_FIBER_ENTER)
         return zc_load64(record + ZC_EDGE_SIZE + 4);
-    return kind >= ZC_EV_PLOT_INT && kind <= ZC_EV_FRAME_END;
+    return kind >= ZC_EV_PLOT_INT && kind != ZC_EV_IMAGE_DATA &&
+           kind != ZC_EV_ZONE_BEGIN_WITH_STACK;
 }
 
 ZC_HOT bool needs_thread(enum zc_kind kind)
 {
-    return kind <= ZC_EV_FIBER_LEAVE;
+    return kind <= ZC_EV_FIBER_LEAVE || (kind >= ZC_EV_ALLOC && kind <= ZC_EV_LOCK_MARK) ||
+           kind == ZC_EV_GPU_BEGIN || kind == ZC_EV_GPU_END;
 }
 
 /* At equal times, giving something up goes before taking it. */
 ZC_HOT uint64_t rank_of(enum zc_kind kind, uint64_t ticks, uint64_t horizon)
 {
-    bool takes = kind == ZC_EV_FIBER_ENTER || kind == ZC_EV_FRAME_START;
+    bool takes = kind == ZC_EV_FIBER_ENTER || kind == ZC_EV_FRAME_START || kind == ZC_EV_ALLOC ||
+                 kind == ZC_EV_LOCK_OBTAIN || kind == ZC_EV_LOCK_OBTAIN_SHARED;
     return RANK_HORIZON + 2 * (ticks - horizon) - !takes;
 }
 
@@ -93,6 +99,18 @@ static __attribute__((noinline)) const uint8_t *take_edges(struct zc_drain *drai
     return at;
 }
 
+/* A track is a thread that we invent, with an id above any that the kernel gives. */
+static void add_track_edge(struct zc_log *log, struct zc_event edge)
+{
+    switch_thread(log, 1U << 30 | edge.aux);
+    if (log->state.thread && !log->state.thread->name)
+        zc_log_add(log, (struct zc_event){.kind = ZC_EV_THREAD_NAME, .id = edge.aux});
+    zc_log_add(log, (struct zc_event){.kind = edge.kind == ZC_EV_TRACK_BEGIN ? ZC_EV_ZONE_BEGIN
+                                                                             : ZC_EV_ZONE_END,
+                                      .id = edge.id,
+                                      .time = zc_min(edge.value, edge.time)});
+}
+
 /* What limits one queue's turn. */
 struct limits {
     uint64_t horizon;
@@ -124,17 +142,23 @@ ZC_HOT uint64_t take_record(struct zc_drain *drain, struct zc_queue *queue, enum
         event.value = zc_load64(record + ZC_EDGE_SIZE + 4);
     }
     if (zc_has_text(kind)) {
-        event.text = (const char *)*at;
-        event.size = (uint32_t)event.value;
-        *at += event.size;
+        event.size = zc_load32(*at);
+        event.text = (const char *)record + ZC_TEXT_RECORD_SIZE;
+        *at = record + ZC_TEXT_RECORD_SIZE + event.size;
     }
-    if (zc_has_text(kind) || kind == ZC_EV_FIBER_ENTER)
+    if (kind == ZC_EV_FIBER_ENTER)
         event.value = 0;
-    if (kind == ZC_EV_THREAD_NAME)
-        queue->name = event.id;
-    if (needs_thread(kind))
+    if (kind == ZC_EV_ZONE_BEGIN_WITH_STACK)
+        event.kind = ZC_EV_ZONE_BEGIN;
+
+    if (needs_thread(event.kind))
         select_thread(drain->log, queue);
-    zc_log_add(drain->log, event);
+    if (kind == ZC_EV_IMAGE_DATA)
+        zc_image_compress(drain->log, event);
+    else if (kind == ZC_EV_TRACK_BEGIN || kind == ZC_EV_TRACK_END)
+        add_track_edge(drain->log, event);
+    else
+        zc_log_add(drain->log, event);
     return RANK_NONE;
 }
 
@@ -262,10 +286,11 @@ size_t zc_drain_run(struct zc_drain *drain)
     drain->now = zc_calibration_update(&drain->calibration);
 
     drain->bytes = 0;
+    drain->log->state.drops += zc_queues_take_drops();
+    drain->log->state.incomplete |= zc_gate_has_refused();
     merge(drain, horizon);
     zc_pool_wake_waiters();
     retire_queues(drain);
-    drain->log->state.drops += zc_queues_take_drops();
     zc_log_set_time(drain->log, drain->now.time);
     return drain->bytes;
 }
@@ -278,19 +303,33 @@ static void note_total(struct zc_drain *drain, enum zc_kind kind, uint64_t total
     *noted = total;
 }
 
-void zc_drain_note_totals(struct zc_drain *drain)
+void zc_drain_note_totals(struct zc_drain *drain, bool last)
 {
+    zc_repair_expire(&drain->log->state, drain->log->now, last);
     note_total(drain, ZC_EV_DROPS, drain->log->state.drops, &drain->drops_noted);
     note_total(drain, ZC_EV_REPAIRS, drain->log->state.repairs, &drain->repairs_noted);
     zc_log_seal(drain->log);
+}
+
+static void carry_over(void *log, const struct zc_event *event)
+{
+    if (event->kind < ZC_EV_REPAIR)
+        zc_log_add(log, *event);
 }
 
 void zc_drain_start(struct zc_drain *drain, struct zc_log *log)
 {
     drain->log = log;
     drain->drops_noted = drain->repairs_noted = 0;
-    for (const struct zc_queue *queue = drain->queues; queue; queue = queue->next) {
-        select_thread(log, queue);
-        zc_log_add(log, (struct zc_event){.kind = ZC_EV_THREAD_NAME, .id = queue->name});
-    }
+    zc_checkpoint_write(&drain->settled, log->now, (struct zc_sink){carry_over, log});
+    zc_state_clear(&drain->settled);
+}
+
+void zc_drain_stop(struct zc_drain *drain)
+{
+    struct zc_state *state = &drain->log->state;
+    zc_repair_forget(state);
+    drain->settled = *state;
+    *state = (struct zc_state){0};
+    drain->log = NULL;
 }

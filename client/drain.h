@@ -13,7 +13,8 @@ struct zc_drain {
     struct zc_calibration calibration;
     struct zc_clock now; /* Later than all that this pass reads. */
     struct zc_buffer heap;
-    size_t bytes; /* Read in this pass. */
+    size_t bytes;            /* Read in this pass. */
+    struct zc_state settled; /* Names, configuration and GPUs, from a stop to the next start. */
     uint64_t drops_noted;
     uint64_t repairs_noted;
 };
@@ -28,6 +29,9 @@ void zc_drain_start(struct zc_drain *drain, struct zc_log *log);
 size_t zc_drain_run(struct zc_drain *drain);
 
 /* Puts the totals of drops and repairs in the log, if they have changed. */
-void zc_drain_note_totals(struct zc_drain *drain);
+void zc_drain_note_totals(struct zc_drain *drain, bool last);
+
+/* Takes from the log, which is about to be freed, what the next one will need. */
+void zc_drain_stop(struct zc_drain *drain);
 
 #endif

@@ -51,13 +51,15 @@ void zc_end_slow(uint32_t location)
     }
 }
 
-uint32_t zc_begin_at_place(const struct zc_place *place, uint32_t known)
+uint32_t zc_site_location(struct zc_site *site)
 {
-    struct zc_queue *queue = zc_enter(ZC_EV_ZONE_BEGIN);
-    if (!queue)
-        return 0;
-    uint32_t location = known ? known : zc_intern_place(place);
-    const char *label = place->name && *place->name ? place->name : place->function;
-    return zc_begin_and_leave(queue, location,
-                              zc_text_of(location == ZC_LOCATION_OVERFLOW ? label : NULL));
+    /* Acquire and release: the thread that stores the handle has defined the location. */
+    uint32_t location = __atomic_load_n(&site->location, __ATOMIC_ACQUIRE);
+    if (location)
+        return location;
+    location = zc_intern_place(
+        &(struct zc_place){site->name, site->function, site->file, site->line, site->color});
+    if (location != ZC_LOCATION_OVERFLOW)
+        __atomic_store_n(&site->location, location, __ATOMIC_RELEASE);
+    return location;
 }

@@ -5,6 +5,7 @@
 #ifndef ZC_CLIENT_EMIT_H
 #define ZC_CLIENT_EMIT_H
 
+#include "client/callstack.h"
 #include "client/clock.h"
 #include "client/intern.h"
 #include "client/queue.h"
@@ -19,6 +20,10 @@ ZC_HOT uint32_t zc_refusing_bits(enum zc_kind kind)
     case ZC_EV_PLOT_FLOAT:
     case ZC_EV_PLOT_DOUBLE:
     case ZC_EV_FRAME_MARK:
+    case ZC_EV_ALLOC:
+    case ZC_EV_LOCK_MARK:
+    case ZC_EV_IMAGE:
+    case ZC_EV_SECTION_BEGIN:
         return ZC_GATE_CLOSED;
     default:
         return ZC_GATE_STOPPED;
@@ -32,7 +37,8 @@ ZC_HOT bool zc_is_annotation(enum zc_kind kind)
 
 ZC_HOT bool zc_has_text(enum zc_kind kind)
 {
-    return kind == ZC_EV_ZONE_TEXT || kind == ZC_EV_ZONE_NAME || kind == ZC_EV_MESSAGE;
+    return kind == ZC_EV_ZONE_TEXT || kind == ZC_EV_ZONE_NAME || kind == ZC_EV_MESSAGE ||
+           kind == ZC_EV_ALLOC || kind == ZC_EV_GPU_CALIBRATE || kind == ZC_EV_IMAGE_DATA;
 }
 
 /* Starts the profiler, wakes the loop and gives the thread a queue, as far as each is needed. */
@@ -58,10 +64,9 @@ ZC_HOT void zc_leave(struct zc_queue *queue)
 /* Returns where the record goes, with its head written; or null if it was dropped. */
 ZC_HOT uint8_t *zc_start_record(struct zc_queue *queue, enum zc_kind kind, uint32_t id, size_t size)
 {
-    /* Ends never wait and are never dropped for lack of room: there are only so many to come. */
     uint8_t *record;
     if (zc_unlikely(!zc_tail_has_room(&queue->tail, size, &record)) &&
-        !(record = zc_queue_extend(queue, size, kind == ZC_EV_ZONE_END)))
+        !(record = zc_queue_extend(queue, size, kind, id)))
         return NULL;
 
     zc_put_head(record, id, kind, zc_is_annotation(kind) ? 0 : zc_ticks());
@@ -76,23 +81,59 @@ ZC_HOT bool zc_put_edge(struct zc_queue *queue, enum zc_kind kind, uint32_t loca
     return record != NULL;
 }
 
-ZC_HOT void zc_put_value(struct zc_queue *queue, enum zc_kind kind, uint32_t id, uint32_t aux,
+ZC_HOT bool zc_put_value(struct zc_queue *queue, enum zc_kind kind, uint32_t id, uint32_t aux,
                          uint64_t value)
 {
     uint8_t *record = zc_start_record(queue, kind, id, ZC_RECORD_SIZE);
     if (record)
         zc_tail_publish(&queue->tail, zc_put64(zc_put32(record + ZC_EDGE_SIZE, aux), value));
+    return record != NULL;
+}
+
+/* For the kinds that have text, even if it is empty. */
+ZC_HOT void zc_put_full(struct zc_queue *queue, enum zc_kind kind, uint32_t id, uint32_t aux,
+                        uint64_t value, struct zc_text text)
+{
+    uint8_t *record =
+        zc_start_record(queue, kind, id, ZC_TEXT_RECORD_SIZE + zc_min(text.size, ZC_TEXT_MAX));
+    if (!record)
+        return;
+    size_t size = zc_text_copy(record + ZC_TEXT_RECORD_SIZE, text, ZC_TEXT_MAX);
+    uint8_t *at = zc_put64(zc_put32(record + ZC_EDGE_SIZE, aux), value);
+    zc_tail_publish(&queue->tail, zc_put32(at, (uint32_t)size) + size);
 }
 
 ZC_HOT void zc_put_text(struct zc_queue *queue, enum zc_kind kind, uint32_t id, uint32_t aux,
                         struct zc_text text)
 {
-    uint8_t *record =
-        zc_start_record(queue, kind, id, ZC_RECORD_SIZE + zc_min(text.size, ZC_TEXT_MAX));
-    if (!record)
-        return;
-    size_t size = zc_text_copy(record + ZC_RECORD_SIZE, text, ZC_TEXT_MAX);
-    zc_tail_publish(&queue->tail, zc_put64(zc_put32(record + ZC_EDGE_SIZE, aux), size) + size);
+    zc_put_full(queue, kind, id, aux, 0, text);
+}
+
+/* A stack that the program has already, or one to be captured from the API function's caller. */
+struct zc_stack_request {
+    uint32_t handle;
+    int depth;
+    const void *caller;
+};
+
+#define ZC_STACK_GIVEN(handle) ((struct zc_stack_request){handle, 0, NULL})
+#define ZC_STACK_HERE(depth) ((struct zc_stack_request){0, depth, __builtin_return_address(0)})
+
+ZC_HOT uint32_t zc_requested_stack(struct zc_stack_request request)
+{
+    return zc_unlikely(request.depth > 0) ? zc_capture_stack(request.depth, request.caller)
+                                          : request.handle;
+}
+
+ZC_HOT void zc_emit_message(enum zc_severity severity, uint32_t color, struct zc_text text,
+                            struct zc_stack_request request)
+{
+    struct zc_queue *queue = zc_enter(ZC_EV_MESSAGE);
+    if (queue) {
+        zc_put_full(queue, ZC_EV_MESSAGE, (uint32_t)zc_min(severity, ZC_SEVERITY_FATAL), color,
+                    zc_requested_stack(request), text);
+        zc_leave(queue);
+    }
 }
 
 ZC_HOT void zc_emit_value(enum zc_kind kind, uint32_t id, uint32_t aux, uint64_t value)
@@ -150,9 +191,11 @@ ZC_HOT void zc_emit_fiber_enter(const char *name, uintptr_t identity)
 }
 
 /* Begins a zone and leaves the queue. `label` is shown if the location found no room. */
-ZC_HOT uint32_t zc_begin_and_leave(struct zc_queue *queue, uint32_t location, struct zc_text label)
+ZC_HOT uint32_t zc_begin_and_leave(struct zc_queue *queue, uint32_t location, uint32_t stack,
+                                   struct zc_text label)
 {
-    if (!zc_put_edge(queue, ZC_EV_ZONE_BEGIN, location))
+    if (stack ? !zc_put_value(queue, ZC_EV_ZONE_BEGIN_WITH_STACK, location, stack, 0)
+              : !zc_put_edge(queue, ZC_EV_ZONE_BEGIN, location))
         location = 0;
     if (zc_unlikely(location == ZC_LOCATION_OVERFLOW))
         zc_put_text(queue, ZC_EV_ZONE_NAME, location, 0, label);
@@ -191,8 +234,16 @@ ZC_HOT void zc_emit_end(uint32_t location)
         zc_end_slow(location);
 }
 
-/* Begins a zone, the general way. `known` is its location or 0. Returns 0 if it was not recorded.
- */
-uint32_t zc_begin_at_place(const struct zc_place *place, uint32_t known);
+/* The location of a site, which remembers it. The caller has entered its queue. */
+uint32_t zc_site_location(struct zc_site *site);
+
+/* What a zone is labelled with if its location found no room. */
+static inline struct zc_text zc_overflow_label(uint32_t location, const char *name,
+                                               const char *function)
+{
+    if (location != ZC_LOCATION_OVERFLOW)
+        return zc_text_of(NULL);
+    return zc_text_of(name && *name ? name : function);
+}
 
 #endif

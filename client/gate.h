@@ -19,6 +19,9 @@ enum {
 /* Sets or clears the bits. Returns whether any of them was set before. */
 bool zc_gate_set(uint32_t bits, bool on);
 
+/* Whether it has ever been closed, so that some beginnings may not have been recorded. */
+bool zc_gate_has_refused(void);
+
 /* Returns the descriptor that the loop waits on, or a negative errno value. */
 int zc_bell_open(void);
 

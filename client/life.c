@@ -5,37 +5,63 @@
 #include "client/intern.h"
 #include "client/linux/system.h"
 #include "client/loop.h"
+#include "client/parameters.h"
 #include "client/queue.h"
 #include "client/unnoticed.h"
+
+#include <unistd.h>
 
 /* Held while starting or stopping, and taken before any other lock of ours. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool running;
-static bool prepared;
+static _Atomic pid_t
+    process; /* In which it is running. A child made without fork() has no other sign. */
+
+/* The host's own fork handlers may run on either side of ours, and must find no lock of ours. */
+static _Thread_local struct zc_tail *tail_before_fork __attribute__((tls_model("initial-exec")));
+
+static void before_fork(void)
+{
+    tail_before_fork = zc_thread_tail;
+    zc_thread_tail = &zc_muted_tail;
+}
+
+static void after_fork_in_parent(void)
+{
+    zc_thread_tail = tail_before_fork;
+}
 
 /* The child has the parent's memory as of some instant, but none of its other threads. */
 static void after_fork(void)
 {
     ZC_UNNOTICED;
-    zc_gate_set(ZC_GATE_STOPPED, true);
-    zc_gate_set(ZC_GATE_UNSTARTED, false);
+    if (!(zc_gate_bits() & ZC_GATE_UNSTARTED))
+        zc_gate_set(ZC_GATE_STOPPED, true);
     pthread_mutex_init(&lock, NULL);
     running = false;
     zc_loop_after_fork();
     zc_queues_after_fork();
     zc_intern_after_fork();
+    zc_parameters_after_fork();
     zc_memory_after_fork();
 }
 
-/* What is done once for the process. */
+/* At load, before any thread can fork in the middle of a start or has been pinned to a core. */
+__attribute__((constructor(101))) static void prepare_at_load(void)
+{
+    pthread_atfork(before_fork, after_fork_in_parent, after_fork);
+    zc_note_allowed_cpus();
+}
+
+/* What the first start does for the process. */
 static int prepare(void)
 {
+    static bool prepared;
     int error = prepared ? 0 : zc_queues_init();
-    if (prepared || error)
-        return error;
-    prepared = true;
-    zc_gate_set(ZC_GATE_NO_COUNTER, !zc_counter_is_trusted());
-    return -pthread_atfork(NULL, NULL, after_fork);
+    if (!prepared && !error)
+        zc_gate_set(ZC_GATE_NO_COUNTER, !zc_counter_is_trusted());
+    prepared = !error;
+    return error;
 }
 
 static int start(const struct zc_options *options)
@@ -57,7 +83,8 @@ static int start(const struct zc_options *options)
 enum change {
     START,
     START_IF_UNSTARTED,
-    STOP
+    STOP,
+    EXIT
 };
 
 static int change_state(enum change change, const struct zc_options *options)
@@ -71,12 +98,13 @@ static int change_state(enum change change, const struct zc_options *options)
     zc_thread_tail = &zc_muted_tail;
     pthread_mutex_lock(&lock);
     int result = -EALREADY;
-    if (change == STOP) {
+    if (change == STOP || change == EXIT) {
         zc_gate_set(ZC_GATE_STOPPED, true);
         if (running)
-            zc_loop_stop();
+            zc_loop_stop(change == EXIT);
         running = false;
     } else if (!running && (change == START || (zc_gate_bits() & ZC_GATE_UNSTARTED))) {
+        process = getpid();
         result = start(options);
         running = result == 0;
 
@@ -111,7 +139,10 @@ void zc_stop(void)
 /* After the host's own exit handlers and destructors, whose events are wanted too. */
 __attribute__((destructor(101))) static void stop_at_exit(void)
 {
-    change_state(STOP, NULL);
+    if (!process || process == getpid())
+        change_state(EXIT, NULL);
+    else
+        zc_gate_set(ZC_GATE_STOPPED, true);
 }
 
 void zc_flush(void)

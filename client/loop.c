@@ -4,12 +4,12 @@
 #include "client/drain.h"
 #include "client/gate.h"
 #include "client/linux/system.h"
+#include "client/parameters.h"
 #include "net/listen.h"
 #include "net/server.h"
 
 #include <errno.h>
 #include <pthread.h>
-#include <signal.h>
 #include <unistd.h>
 
 /* In seconds. */
@@ -50,6 +50,7 @@ static struct loop {
     ev_timer chores;
     ev_timer linger; /* Active while a program that has ended listens for a first viewer. */
     unsigned quiet_passes;
+    struct zc_cpu_load load;
 
     uint32_t flush;       /* The latest that has been taken up. */
     uint64_t flush_block; /* It is done once the blocks before this one have been delivered. */
@@ -97,7 +98,7 @@ static void advance_flushes(void)
     if (loop.flush == requests.flushes_done && loop.flush != requests.flushes_asked) {
         loop.flush = requests.flushes_asked;
         run_pass();
-        zc_drain_note_totals(&drain);
+        zc_drain_note_totals(&drain, false);
         loop.flush_block = loop.capture.log->writer.header.number;
         zc_server_run(&loop.server);
     }
@@ -113,7 +114,7 @@ static void advance_flushes(void)
 static void begin_stop(void)
 {
     run_pass();
-    zc_drain_note_totals(&drain);
+    zc_drain_note_totals(&drain, true);
     zc_server_finish(&loop.server);
     ev_timer_stop(loop.ev, &loop.passes);
     ev_timer_stop(loop.ev, &loop.chores);
@@ -173,11 +174,13 @@ static void on_bell(struct ev_loop *ev, ev_io *bell, int events)
 static void on_timer(struct ev_loop *ev, ev_timer *timer, int events)
 {
     (void)ev, (void)events;
+    if (!(zc_gate_bits() & ZC_GATE_CLOSED))
+        zc_log_cpu_load(loop.capture.log, &loop.load);
     bool found_events = run_pass();
     if (timer == &loop.passes)
         pace(found_events);
     if (timer == &loop.chores) {
-        zc_drain_note_totals(&drain);
+        zc_drain_note_totals(&drain, false);
         zc_server_run(&loop.server);
         zc_queues_sweep(drain.queues);
         zc_pool_trim();
@@ -196,6 +199,7 @@ static void *run(void *unused)
     (void)unused;
     zc_thread_tail = &zc_muted_tail;
     pthread_setname_np(pthread_self(), "zonecast");
+    zc_log_topology(loop.capture.log);
     ev_run(loop.ev, 0);
 
     PUBLISH(port, 0);
@@ -210,6 +214,8 @@ static void release_resources(void)
 {
     if (loop.ev)
         ev_loop_destroy(loop.ev);
+    if (drain.log)
+        zc_drain_stop(&drain);
     zc_log_free(loop.capture.log);
     loop = (struct loop){0};
     PUBLISH(history_bytes, 0);
@@ -241,18 +247,6 @@ static void start_watchers(int bell, int listener)
     zc_server_start(&loop.server, listener);
 }
 
-/* The host's signals must go to the host's threads. */
-static int start_thread(void)
-{
-    sigset_t all;
-    sigset_t hosts;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &hosts);
-    int error = pthread_create(&loop.thread, NULL, run, NULL);
-    pthread_sigmask(SIG_SETMASK, &hosts, NULL);
-    return -error;
-}
-
 static int open_listener(const struct zc_address *address, int *port)
 {
     const char *why;
@@ -278,6 +272,7 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     capture->process.start_unix = zc_nanoseconds(CLOCK_REALTIME);
     zc_describe_process(&capture->process);
     capture->names = names;
+    capture->edit_parameter = zc_parameters_edit;
     capture->log =
         zc_log_new(settings->history, zc_spill_to_disk(settings->spill), capture->process.start);
 
@@ -300,7 +295,7 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     publish_status();
     requests.stop = false;
     requests.running = true;
-    int error = start_thread();
+    int error = zc_thread_start(&loop.thread, run, NULL);
     if (error) {
         requests.running = false;
         zc_server_abandon(&loop.server);
@@ -310,12 +305,20 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     return 0;
 }
 
-void zc_loop_stop(void)
+void zc_loop_stop(bool exiting)
 {
     requests.stop = true;
     zc_bell_ring();
-    pthread_join(loop.thread, NULL);
-    release_resources();
+    if (!exiting) {
+        pthread_join(loop.thread, NULL);
+        release_resources();
+        return;
+    }
+
+    /* Joining may free, too. */
+    pthread_detach(loop.thread);
+    for (uint32_t done; done = requests.flushes_done, requests.running;)
+        zc_wait_on(&requests.flushes_done, done, 1);
 }
 
 void zc_loop_flush(void)

@@ -12,8 +12,11 @@
 /* Returns 0, or a negative errno value after a diagnostic. */
 int zc_loop_start(const struct zc_settings *settings, struct zc_names *names);
 
-/* Delivers everything, ends the thread and frees the log. The gate must be closed first. */
-void zc_loop_stop(void);
+/*
+ * Delivers everything and ends the thread. The gate must be closed first. If `exiting` it frees
+ * nothing, since exit() may have been called by a signal handler that interrupted malloc().
+ */
+void zc_loop_stop(bool exiting);
 
 /* Returns when the events so far have been delivered, or the loop has ended. */
 void zc_loop_flush(void);

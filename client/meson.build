@@ -6,24 +6,42 @@ client_sources = files(
   'drain.c',
   'emit.c',
   'gate.c',
+  'gpu.c',
+  'image.c',
   'intern.c',
   'life.c',
+  'linux/cpus.c',
   'linux/host.c',
   'linux/memory.c',
   'linux/spill.c',
   'linux/threads.c',
+  'locks.c',
   'loop.c',
+  'memory.c',
+  'parameters.c',
   'pool.c',
   'queue.c',
   'settings.c',
-  'tracy_abi.c',
+  'tracy/events.c',
+  'tracy/gpu.c',
+  'tracy/locks.c',
+  'tracy/memory.c',
 )
+
+# Only its header is used, inlined.
+stb = dependency('stb', required: get_option('images'), include_type: 'system')
+if stb.found()
+  stb = declare_dependency(
+    dependencies: stb.partial_dependency(compile_args: true, includes: true),
+    compile_args: '-DZC_HAVE_STB',
+  )
+endif
 
 zonecast = both_libraries(
   'zonecast',
   client_sources,
   include_directories: internal_headers,
-  dependencies: [lz4, xxhash, libev, threads],
+  dependencies: [stb, lz4, xxhash, libev, threads],
   link_whole: [protocol_library, net_library],
   # Tracy's functions call ours directly, and our thread outlives a dlclose().
   c_args: '-fno-semantic-interposition',

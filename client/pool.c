@@ -10,37 +10,48 @@
 enum {
     BACKLOG_MAX = (32 << 20) / ZC_CHUNK_SIZE,
     BACKLOG_WAKE = (1 << 20) / ZC_CHUNK_SIZE,
-    PATIENCE_MS = 500
+    PATIENCE_NS = 500000000,
+    NAP_MS = 10
 };
 
-/* The atomics are relaxed throughout: they are counts, and the chunks are passed under the lock. */
+/*
+ * The free chunks are a stack. Only popping takes the lock, which rules out ABA; so the loop never
+ * waits for a thread, not even one that is stopping the profiler from a signal handler.
+ *
+ * The other atomics are relaxed: they are counts, and publish nothing.
+ */
 static struct pool {
-    pthread_mutex_t lock; /* Nothing else is taken under it. */
-    struct zc_chunk *free;
-    size_t free_count;
-    size_t free_low; /* The least that count has been since the last trim. */
+    pthread_mutex_t pop_lock; /* Nothing else is taken under it. */
+    struct zc_chunk *_Atomic free;
+    _Atomic uint32_t free_count;
+    uint32_t free_low; /* Under the lock: the least that count has been since the last trim. */
 
     _Atomic uint32_t backlog;
     _Atomic uint32_t waiters;
     _Atomic uint32_t drained; /* Full chunks returned so far. */
     _Atomic bool out_of_patience;
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER};
+} pool = {.pop_lock = PTHREAD_MUTEX_INITIALIZER};
 
+/* Under the lock. Acquire: the loop has finished with the chunk, and has set its link. */
 static struct zc_chunk *pop(void)
 {
-    pthread_mutex_lock(&pool.lock);
-    struct zc_chunk *chunk = pool.free;
-    if (chunk) {
-        pool.free = chunk->next;
-        pool.free_low = zc_min(pool.free_low, --pool.free_count);
-    }
-    pthread_mutex_unlock(&pool.lock);
+    struct zc_chunk *chunk = atomic_load_explicit(&pool.free, memory_order_acquire);
+    while (chunk &&
+           !atomic_compare_exchange_weak_explicit(&pool.free, &chunk, chunk->next,
+                                                  memory_order_acquire, memory_order_acquire))
+        continue;
+    if (chunk)
+        pool.free_low = (uint32_t)zc_min(
+            pool.free_low,
+            atomic_fetch_sub_explicit(&pool.free_count, 1, memory_order_relaxed) - 1);
     return chunk;
 }
 
 struct zc_chunk *zc_pool_borrow(bool busy)
 {
+    pthread_mutex_lock(&pool.pop_lock);
     struct zc_chunk *chunk = pop();
+    pthread_mutex_unlock(&pool.pop_lock);
     if (chunk)
         return chunk;
     chunk = zc_alloc(ZC_CHUNK_SIZE);
@@ -60,11 +71,11 @@ void zc_pool_note_full(void)
 
 void zc_pool_return(struct zc_chunk *chunk, bool was_full)
 {
-    pthread_mutex_lock(&pool.lock);
-    chunk->next = pool.free;
-    pool.free = chunk;
-    pool.free_count++;
-    pthread_mutex_unlock(&pool.lock);
+    atomic_fetch_add_explicit(&pool.free_count, 1, memory_order_relaxed);
+    chunk->next = atomic_load_explicit(&pool.free, memory_order_relaxed);
+    while (!atomic_compare_exchange_weak_explicit(&pool.free, &chunk->next, chunk,
+                                                  memory_order_release, memory_order_relaxed))
+        continue;
     if (was_full) {
         atomic_fetch_sub_explicit(&pool.backlog, 1, memory_order_relaxed);
         atomic_fetch_add_explicit(&pool.drained, 1, memory_order_relaxed);
@@ -80,8 +91,7 @@ bool zc_pool_is_backed_up(void)
 bool zc_pool_wait(void)
 {
     /* Counted in naps, not by the clock, so that a debugger's stop does not use it up. */
-    const int nap_ms = 10;
-    int patience = PATIENCE_MS;
+    int patience = PATIENCE_NS;
     uint32_t drained = atomic_load_explicit(&pool.drained, memory_order_relaxed);
     while (zc_pool_is_backed_up()) {
         if (patience <= 0)
@@ -93,13 +103,13 @@ bool zc_pool_wait(void)
         /* A wake-up that slips past the count costs one nap. */
         uint64_t start = zc_nanoseconds(CLOCK_MONOTONIC);
         atomic_fetch_add_explicit(&pool.waiters, 1, memory_order_relaxed);
-        zc_wait_on(&pool.drained, drained, nap_ms);
+        zc_wait_on(&pool.drained, drained, NAP_MS);
         atomic_fetch_sub_explicit(&pool.waiters, 1, memory_order_relaxed);
-        patience -= (int)zc_min((zc_nanoseconds(CLOCK_MONOTONIC) - start) / 1000000, nap_ms);
+        patience -= (int)zc_min(zc_nanoseconds(CLOCK_MONOTONIC) - start, NAP_MS * 1000000ULL);
 
         uint32_t drained_now = atomic_load_explicit(&pool.drained, memory_order_relaxed);
         if (drained_now != drained)
-            patience = PATIENCE_MS;
+            patience = PATIENCE_NS;
         drained = drained_now;
     }
     return true;
@@ -113,17 +123,19 @@ void zc_pool_wake_waiters(void)
 
 void zc_pool_trim(void)
 {
-    pthread_mutex_lock(&pool.lock);
-    size_t unneeded = pool.free_low;
-    pthread_mutex_unlock(&pool.lock);
-    while (unneeded--)
-        zc_free(pop(), ZC_CHUNK_SIZE);
-    pthread_mutex_lock(&pool.lock);
-    pool.free_low = pool.free_count;
-    pthread_mutex_unlock(&pool.lock);
+    if (pthread_mutex_trylock(&pool.pop_lock) != 0)
+        return;
+    struct zc_chunk *unneeded[BACKLOG_MAX];
+    size_t count = zc_min(pool.free_low, BACKLOG_MAX);
+    for (size_t i = 0; i < count; i++)
+        unneeded[i] = pop();
+    pool.free_low = atomic_load_explicit(&pool.free_count, memory_order_relaxed);
+    pthread_mutex_unlock(&pool.pop_lock);
+    while (count--)
+        zc_free(unneeded[count], ZC_CHUNK_SIZE);
 }
 
 void zc_pool_after_fork(void)
 {
-    pool = (struct pool){.lock = PTHREAD_MUTEX_INITIALIZER};
+    pool = (struct pool){.pop_lock = PTHREAD_MUTEX_INITIALIZER};
 }

@@ -10,6 +10,10 @@
 
 enum {
     CACHE_LINE = 64,
+
+    /* Kept for ends, which cannot wait. So it is the next event, which can, that finds no room. */
+    END_RESERVE = 1024,
+
     SWEEP_BATCH = 256
 };
 
@@ -41,7 +45,7 @@ static void write_to(struct zc_queue *queue, struct zc_chunk *chunk)
     queue->last = chunk;
     zc_tail_publish(&queue->tail, zc_chunk_start(chunk));
     /* Release: a thread that sees this limit sees the cursor that goes with it. */
-    atomic_store_explicit(&queue->tail.limit, chunk->limit, memory_order_release);
+    atomic_store_explicit(&queue->tail.limit, chunk->limit - END_RESERVE, memory_order_release);
 }
 
 static void move_home(struct zc_queue *queue)
@@ -84,11 +88,11 @@ static void unlock(struct zc_queue *queue)
     atomic_flag_clear_explicit(&queue->moving, memory_order_release);
 }
 
-static bool append_chunk(struct zc_queue *queue, uint8_t *end, bool essential)
+static bool append_chunk(struct zc_queue *queue, uint8_t *end, bool is_end)
 {
     struct zc_chunk *full = queue->last;
     bool borrowed = full != &queue->own;
-    bool waits = borrowed && !essential && zc_pool_is_backed_up();
+    bool waits = borrowed && !is_end && zc_pool_is_backed_up();
     uint64_t wait_start = waits ? zc_ticks() : 0;
     if (waits && !zc_pool_wait())
         return false;
@@ -110,21 +114,51 @@ static bool append_chunk(struct zc_queue *queue, uint8_t *end, bool essential)
     return true;
 }
 
-uint8_t *zc_queue_extend(struct zc_queue *queue, size_t size, bool essential)
+static uint8_t *find_room(struct zc_queue *queue, size_t size, bool is_end)
+{
+    uint8_t *record = atomic_load_explicit(&queue->tail.cursor, memory_order_relaxed);
+    if (queue->last->limit - record >= (ptrdiff_t)size + (is_end ? 0 : END_RESERVE))
+        return record;
+    return append_chunk(queue, record, is_end)
+               ? atomic_load_explicit(&queue->tail.cursor, memory_order_relaxed)
+               : NULL;
+}
+
+/* Whatever is recorded next belongs where the latest switch would have put it. */
+static void remember_switch(struct zc_queue *queue, enum zc_kind kind, uint32_t fiber)
+{
+    queue->lost_switch = kind;
+    queue->lost_fiber = fiber;
+    atomic_store_explicit(&queue->tail.limit, NULL, memory_order_relaxed);
+}
+
+static uint8_t *make_up_switch(struct zc_queue *queue, uint8_t *record)
+{
+    const uint64_t moved = queue->lost_switch == ZC_EV_FIBER_ENTER;
+    zc_put_head(record, queue->lost_fiber, queue->lost_switch, zc_ticks());
+    record = zc_put64(zc_put32(record + ZC_EDGE_SIZE, 0), moved);
+    zc_tail_publish(&queue->tail, record);
+    atomic_store_explicit(&queue->tail.limit, queue->last->limit - END_RESERVE,
+                          memory_order_relaxed);
+    queue->lost_switch = 0;
+    return record;
+}
+
+uint8_t *zc_queue_extend(struct zc_queue *queue, size_t size, enum zc_kind kind, uint32_t id)
 {
     ZC_UNNOTICED;
     /* A sweep holds it for one system call. Sleeping lets that finish whatever our priority. */
     while (!try_lock(queue))
         nanosleep(&(struct timespec){.tv_nsec = 20000}, NULL);
 
-    uint8_t *record;
-    while (!zc_tail_has_room(&queue->tail, size, &record)) {
-        if (!append_chunk(queue, record, essential)) {
-            zc_count_drop();
-            record = NULL;
-            break;
-        }
-    }
+    size += queue->lost_switch ? ZC_RECORD_SIZE : 0;
+    uint8_t *record = find_room(queue, size, kind == ZC_EV_ZONE_END);
+    if (!record)
+        zc_count_drop();
+    if (!record && (kind == ZC_EV_FIBER_ENTER || kind == ZC_EV_FIBER_LEAVE))
+        remember_switch(queue, kind, id);
+    if (record && queue->lost_switch)
+        record = make_up_switch(queue, record);
     unlock(queue);
     return record;
 }
@@ -190,7 +224,8 @@ static void take_back_chunks(struct zc_queue **locked, size_t count)
             move_home(queue);
             give_back(queue, chunk, false);
         } else {
-            atomic_store_explicit(&queue->tail.limit, chunk->limit, memory_order_release);
+            atomic_store_explicit(&queue->tail.limit, chunk->limit - END_RESERVE,
+                                  memory_order_release);
         }
         unlock(queue);
     }
@@ -206,6 +241,10 @@ void zc_queues_sweep(struct zc_queue *list)
         queue->read_when_last_swept = queue->read;
         if (!quiet || !try_lock(queue))
             continue;
+        if (queue->lost_switch) {
+            unlock(queue);
+            continue;
+        }
         atomic_store_explicit(&queue->tail.limit, NULL, memory_order_relaxed);
         locked[count++] = queue;
         if (count == SWEEP_BATCH) {

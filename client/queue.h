@@ -20,9 +20,17 @@ struct zc_queue {
     /* The thread's. */
     struct zc_tail tail;
     struct zc_chunk *last;
-    atomic_flag moving;          /* Held by whoever changes `last` and the tail's limit. */
+    atomic_flag moving;          /* Held by whoever changes `last`, the limit or `lost_switch`. */
     uint64_t serial;             /* No other queue has had it. */
     _Atomic uint64_t exit_ticks; /* Set once the thread runs its destructors. */
+
+    /* The latest fiber switch, if it was dropped and nothing has been recorded since; or 0. */
+    enum zc_kind lost_switch;
+    uint32_t lost_fiber;
+
+    /* So that a pause does not cut a lock's events short. */
+    bool awaits_lock;
+    uint32_t locks_held;
 
     /* The label of the latest location that found no room, until its zone begins. */
     uint32_t overflow_serial;
@@ -36,7 +44,6 @@ struct zc_queue {
     const uint8_t *read;
     const uint8_t *snapshot; /* The cursor, as of this pass. */
     const uint8_t *read_when_last_swept;
-    uint32_t name;
     bool gone;
 
     alignas(128) struct zc_chunk own;
@@ -50,9 +57,9 @@ struct zc_queue *zc_queue_attach(void);
 
 /*
  * For a thread that has entered its queue and found no room: returns where `size` bytes can go,
- * or null. Unless it is `essential`, the event may have to wait for the drain.
+ * or null. Any event but a zone's end may have to wait for the drain.
  */
-uint8_t *zc_queue_extend(struct zc_queue *queue, size_t size, bool essential);
+uint8_t *zc_queue_extend(struct zc_queue *queue, size_t size, enum zc_kind kind, uint32_t id);
 
 void zc_count_drop(void);
 

@@ -9,12 +9,13 @@
 
 /*
  * A record starts with id << 8 | kind (u32) and ticks (u64), and that is all of a zone's begin or
- * end. Any other has aux (u32) and value (u64) too. For text, the value is its size, and the text
- * follows; for a fiber's enter, it is whether another thread ran the fiber last.
+ * end. Any other has aux (u32) and value (u64) too, and a kind with text then its size (u32) and
+ * that. The value of a fiber's enter is whether another thread ran the fiber last.
  */
 enum {
     ZC_EDGE_SIZE = 12,
-    ZC_RECORD_SIZE = ZC_EDGE_SIZE + 12
+    ZC_RECORD_SIZE = ZC_EDGE_SIZE + 12,
+    ZC_TEXT_RECORD_SIZE = ZC_RECORD_SIZE + 4
 };
 
 struct zc_tail {

@@ -116,8 +116,12 @@ ZC_HOT unsigned zc_usual_op(enum zc_kind kind)
         return op | time16;
     case ZC_EV_PLOT_INT:
     case ZC_EV_PLOT_FLOAT:
+    case ZC_EV_LOCK_WAIT ... ZC_EV_LOCK_RELEASE_SHARED:
         return op | time16 | id16 | value32;
+    case ZC_EV_ALLOC:
+        return op | time16 | id16 | value64 | ZC_OP_AUX;
     case ZC_EV_PLOT_DOUBLE:
+    case ZC_EV_FREE:
         return op | time16 | id16 | value64;
     default:
         return op;
@@ -205,7 +209,8 @@ ZC_HOT void zc_write_event(struct zc_pen *pen, const struct zc_event *event)
     uint32_t id = names_zone ? 0 : event->id;
     uint64_t time = event->time ? event->time : pen->time;
     uint64_t delta = time - pen->time;
-    if (event->kind <= ZC_EV_ZONE_BEGIN && delta <= ZC_EDGE_MAX_DELTA && id <= UINT16_MAX) {
+    if (event->kind <= ZC_EV_ZONE_BEGIN && delta <= ZC_EDGE_MAX_DELTA && id <= UINT16_MAX &&
+        !event->aux) {
         zc_write_edge(pen, time, event->kind, id);
         return;
     }
@@ -214,8 +219,8 @@ ZC_HOT void zc_write_event(struct zc_pen *pen, const struct zc_event *event)
     uint64_t zigzag = delta << 1 ^ (0 - (delta >> 63));
     unsigned op = zc_usual_op(event->kind);
     if (zc_likely(zigzag <= zc_field_max(zc_time_size(op)) && id <= zc_field_max(zc_id_size(op)) &&
-                  event->value <= zc_field_max(zc_value_size(op)) && !event->aux &&
-                  (op & ZC_OP_TEXT || !event->size))) {
+                  event->value <= zc_field_max(zc_value_size(op)) &&
+                  (op & ZC_OP_AUX || !event->aux) && (op & ZC_OP_TEXT || !event->size))) {
         zc_write_general(pen, op, zigzag, id, event);
         return;
     }

@@ -1,8 +1,6 @@
 #include "protocol/checkpoint.h"
 
-#include "protocol/repair.h"
-
-#define SEND(sink, ...) (sink).take((sink).context, &(struct zc_event){__VA_ARGS__})
+#include "protocol/rules/rules.h"
 
 /* The time from which the track's open zones can begin 1 ns apart and still precede what is next.
  */
@@ -15,13 +13,13 @@ static void write_zones(const struct zc_track *track, struct zc_sink sink)
 {
     uint64_t time = reopening_time(track);
     for (const uint32_t *zone = track->stack.base + 1; zone <= track->stack.top; zone++)
-        SEND(sink, .kind = ZC_EV_ZONE_BEGIN, .id = *zone, .time = ++time);
+        ZC_SEND(sink, .kind = ZC_EV_ZONE_BEGIN, .id = *zone, .time = ++time);
 }
 
 static void write_fiber(const struct zc_fiber *fiber, struct zc_sink sink)
 {
-    SEND(sink, .kind = ZC_EV_FIBER_ENTER, .id = fiber->name, .aux = fiber->group,
-         .time = reopening_time(&fiber->track));
+    ZC_SEND(sink, .kind = ZC_EV_FIBER_ENTER, .id = fiber->name, .aux = fiber->group,
+            .time = reopening_time(&fiber->track));
     write_zones(&fiber->track, sink);
 }
 
@@ -31,15 +29,15 @@ static void write_tracks(const struct zc_state *state, struct zc_sink sink)
         const struct zc_fiber *fiber = slot->object;
         if (fiber->running || !*fiber->track.stack.top)
             continue;
-        SEND(sink, .kind = ZC_EV_THREAD, .id = fiber->thread);
+        ZC_SEND(sink, .kind = ZC_EV_THREAD, .id = fiber->thread);
         write_fiber(fiber, sink);
-        SEND(sink, .kind = ZC_EV_FIBER_LEAVE, .time = fiber->track.time);
+        ZC_SEND(sink, .kind = ZC_EV_FIBER_LEAVE, .time = fiber->track.time);
     }
     ZC_MAP_FOR_EACH (slot, &state->threads) {
         const struct zc_thread *thread = slot->object;
-        SEND(sink, .kind = ZC_EV_THREAD, .id = thread->id);
+        ZC_SEND(sink, .kind = ZC_EV_THREAD, .id = thread->id);
         if (thread->name)
-            SEND(sink, .kind = ZC_EV_THREAD_NAME, .id = thread->name);
+            ZC_SEND(sink, .kind = ZC_EV_THREAD_NAME, .id = thread->name);
         write_zones(&thread->track, sink);
         if (thread->fiber)
             write_fiber(thread->fiber, sink);
@@ -51,46 +49,49 @@ static void write_series(const struct zc_state *state, struct zc_sink sink)
     ZC_MAP_FOR_EACH (slot, &state->plots) {
         const struct zc_plot *plot = slot->object;
         if (plot->configured)
-            SEND(sink, .kind = ZC_EV_PLOT_CONFIG, .id = (uint32_t)slot->key, .aux = plot->color,
-                 .value = plot->style);
+            ZC_SEND(sink, .kind = ZC_EV_PLOT_CONFIG, .id = (uint32_t)slot->key, .aux = plot->color,
+                    .value = plot->style);
     }
     ZC_MAP_FOR_EACH (slot, &state->frame_sets) {
         const struct zc_frame_set *set = slot->object;
         if (set->phase == ZC_FRAMES_OPEN)
-            SEND(sink, .kind = ZC_EV_FRAME_START, .id = (uint32_t)slot->key, .time = set->time);
+            ZC_SEND(sink, .kind = ZC_EV_FRAME_START, .id = (uint32_t)slot->key, .time = set->time);
     }
 }
 
 static void write_notices(const struct zc_state *state, uint64_t time, struct zc_sink sink)
 {
-    for (size_t at = 0; at < state->app_info.size; at += sizeof(uint32_t))
-        SEND(sink, .kind = ZC_EV_APP_INFO, .id = zc_load32(state->app_info.data + at));
-    ZC_MAP_FOR_EACH (slot, &state->notices) {
-        const struct zc_notice *notice = slot->object;
-        if (notice->what < ZC_FAULTS)
-            SEND(sink, .kind = ZC_EV_REPAIR, .id = notice->id, .aux = notice->what, .time = time);
+    ZC_MAP_FOR_EACH (slot, &state->faults) {
+        struct zc_event named = *(const struct zc_event *)slot->object;
+        named.time = time;
+        sink.take(sink.context, &named);
     }
     if (state->repairs)
-        SEND(sink, .kind = ZC_EV_REPAIRS, .value = state->repairs, .time = time);
+        ZC_SEND(sink, .kind = ZC_EV_REPAIRS, .value = state->repairs, .time = time);
     if (state->drops)
-        SEND(sink, .kind = ZC_EV_DROPS, .value = state->drops, .time = time);
+        ZC_SEND(sink, .kind = ZC_EV_DROPS, .value = state->drops, .time = time);
 }
 
 void zc_checkpoint_write(const struct zc_state *state, uint64_t time, struct zc_sink sink)
 {
     const struct zc_frame_set *frames = zc_map_find(&state->frame_sets, 0);
-    SEND(sink, .kind = ZC_EV_CHECKPOINT, .time = time, .value = frames ? frames->marks : 0);
+    ZC_SEND(sink, .kind = ZC_EV_CHECKPOINT, .time = time, .value = frames ? frames->marks : 0);
     write_notices(state, time, sink);
     write_series(state, sink);
+    zc_lasting_checkpoint(state, sink);
+    zc_sections_checkpoint(state, sink);
     write_tracks(state, sink);
+    zc_locks_checkpoint(state, sink);
+    zc_gpus_checkpoint(state, sink);
     if (state->thread)
-        SEND(sink, .kind = ZC_EV_THREAD, .id = state->thread->id);
+        ZC_SEND(sink, .kind = ZC_EV_THREAD, .id = state->thread->id);
 }
 
 static void restart(struct zc_follower *follower, struct zc_state *state,
                     const struct zc_block_header *header)
 {
-    zc_repair_unwind(state, 0);
+    if (follower->started || header->number)
+        zc_repair_forget(state);
     if (header->events > follower->events)
         zc_repair_imply(state, (struct zc_event){.kind = ZC_EV_GAP,
                                                  .aux = !follower->started,

@@ -39,6 +39,7 @@ void zc_decoder_free(struct zc_decoder *decoder)
         return;
     zc_state_clear(&decoder->state);
     zc_names_free(decoder->names);
+    zc_resolved_free(&decoder->resolved);
     zc_free(decoder, sizeof *decoder);
 }
 
@@ -47,6 +48,7 @@ static void define(struct zc_decoder *decoder, const struct zc_event *event)
     struct zc_process *process = &decoder->process;
     struct zc_text text = {event->text, event->size};
     struct zc_location location;
+    struct zc_module module;
     switch (event->kind) {
     case ZC_EV_PROCESS:
         process->start = event->time;
@@ -66,6 +68,15 @@ static void define(struct zc_decoder *decoder, const struct zc_event *event)
             memcpy(&location, text.data, sizeof location);
             zc_names_define_location(decoder->names, event->id, &location);
         }
+        break;
+    case ZC_EV_MODULE:
+        if (text.size >= sizeof module) {
+            memcpy(&module, text.data, sizeof module);
+            zc_names_add_module(decoder->names, &module);
+        }
+        break;
+    case ZC_EV_FRAMES:
+        zc_resolved_define(&decoder->resolved, event->value, text);
         break;
     case ZC_EV_END:
         decoder->complete = true;
@@ -158,6 +169,12 @@ ptrdiff_t zc_decoder_feed(struct zc_decoder *decoder, const uint8_t *bytes, size
         return decoder->version ? -EPROTONOSUPPORT : -EILSEQ;
     return (ptrdiff_t)(header_size +
                        read_frames(decoder, bytes + header_size, size - header_size, false));
+}
+
+size_t zc_decoder_frames(const struct zc_decoder *decoder, uint32_t stack,
+                         struct zc_stack_frame *frames, size_t capacity)
+{
+    return zc_resolved_frames(&decoder->resolved, decoder->names, stack, frames, capacity);
 }
 
 void zc_decoder_finish(struct zc_decoder *decoder, const uint8_t *rest, size_t size)

@@ -10,6 +10,7 @@
 #include "protocol/frame.h"
 #include "protocol/names.h"
 #include "protocol/process.h"
+#include "protocol/resolved.h"
 
 struct zc_decoder {
     /* For the sink and the caller to read. `state` includes the event that the sink is given. */
@@ -25,6 +26,7 @@ struct zc_decoder {
     bool unwinding;              /* The sink is given ends that only the end of input implies. */
 
     struct zc_sink sink;
+    struct zc_resolved resolved;
     uint8_t raw[ZC_FRAME_RAW_MAX + ZC_BLOCK_SLACK];
 };
 
@@ -49,5 +51,13 @@ ptrdiff_t zc_decoder_feed(struct zc_decoder *decoder, const uint8_t *bytes, size
  * that was cut short, which is no error.
  */
 void zc_decoder_finish(struct zc_decoder *decoder, const uint8_t *rest, size_t size);
+
+/*
+ * Writes up to `capacity` frames of any stack handle, innermost first, and returns how many. Their
+ * texts last until more is decoded. Symbols may follow their use, so an address can be a frame
+ * without a function until the input has ended; and after that, if the program could not name it.
+ */
+size_t zc_decoder_frames(const struct zc_decoder *decoder, uint32_t stack,
+                         struct zc_stack_frame *frames, size_t capacity);
 
 #endif

@@ -13,37 +13,78 @@ static const char *shorten(char part[PART_MAX + 1], struct zc_text text)
     return part;
 }
 
+enum subject {
+    NOTHING,
+    ZONE,
+    LOCK,
+    FRAME_SET,
+    POOL,
+    GPU
+};
+
+static const struct {
+    enum subject subject;
+    const char *cause;
+} faults[ZC_FAULTS] = {
+    [ZC_FAULT_STRAY_END] = {ZONE, "was ended where it is not open: twice, or on another thread or "
+                                  "fiber. The end is ignored"},
+    [ZC_FAULT_NEVER_ENDED] =
+        {ZONE, "was never ended on its own thread or fiber. It ends with its parent or its thread"},
+    [ZC_FAULT_STRAY_ANNOTATION] =
+        {ZONE, "was annotated while it was not the innermost open zone. The annotation is ignored"},
+    [ZC_FAULT_TOO_DEEP] =
+        {ZONE, "is nested too deeply; is an end missing? It is shown beside its parent"},
+    [ZC_FAULT_STRAY_LEAVE] = {NOTHING,
+                              "a thread left a fiber while it was in none. The leave is ignored"},
+    [ZC_FAULT_STRAY_FRAME_END] = {FRAME_SET, "had an end without a start. The end is ignored"},
+    [ZC_FAULT_FRAME_RESTARTED] = {FRAME_SET,
+                                  "was started twice. The second start ends the first frame"},
+    [ZC_FAULT_FRAMES_MIXED] =
+        {FRAME_SET, "got both marks, and starts or ends. The kind that came second is ignored"},
+    [ZC_FAULT_STRAY_FREE] = {POOL,
+                             "had a free of an address that is not allocated. The free is ignored"},
+    [ZC_FAULT_ALLOCATED_TWICE] =
+        {POOL, "had an address allocated twice; is a free missing? The second frees the first"},
+    [ZC_FAULT_STRAY_RELEASE] = {LOCK, "was released while it was not held. The release is ignored"},
+    [ZC_FAULT_NOT_SHAREABLE] = {LOCK,
+                                "is exclusive, but was used as a shared one. That use is ignored"},
+    [ZC_FAULT_GPU_UNKNOWN] = {GPU, "was used before it was made. That use is ignored"},
+    [ZC_FAULT_GPU_MADE_TWICE] = {GPU, "was made twice. The second is ignored"},
+    [ZC_FAULT_GPU_STRAY_END] = {GPU, "had a zone end without a begin. The end is ignored"},
+    [ZC_FAULT_GPU_QUERY_REUSED] =
+        {GPU, "had a query used again before its timestamp came. It gets the previous timestamp"},
+    [ZC_FAULT_STRAY_SECTION_END] = {NOTHING,
+                                    "a section was ended twice. The second end is ignored"},
+};
+
+#define PRINT(format, ...) snprintf(line, ZC_DESCRIPTION_MAX, "zonecast: " format ".", __VA_ARGS__)
+
 static int describe_repair(char *line, const struct zc_event *event, const struct zc_names *names)
 {
-    static const char *const causes[ZC_FAULTS] = {
-        [ZC_FAULT_STRAY_END] = "was ended where it is not open: twice, or on another thread or "
-                               "fiber. The end is ignored",
-        [ZC_FAULT_NEVER_ENDED] = "was never ended. It ends with its parent or its thread",
-        [ZC_FAULT_STRAY_ANNOTATION] = "was annotated while it was not the innermost open zone. The "
-                                      "annotation is ignored",
-        [ZC_FAULT_TOO_DEEP] = "is nested too deeply; is an end missing? It is shown beside its "
-                              "parent",
-        [ZC_FAULT_STRAY_LEAVE] = "a thread left a fiber while it was in none. The leave is ignored",
-        [ZC_FAULT_STRAY_FRAME_END] = "had an end without a start. The end is ignored",
-        [ZC_FAULT_FRAME_RESTARTED] = "was started twice. The second start ends the first frame",
-        [ZC_FAULT_FRAMES_MIXED] =
-            "got both marks, and starts or ends. The kind that came second is "
-            "ignored",
-    };
-    const char *cause = causes[event->aux];
+    enum subject subject = faults[event->aux].subject;
+    const char *cause = faults[event->aux].cause;
+    const struct zc_location *location = zc_names_location(names, event->id);
     char name[PART_MAX + 1];
     char file[PART_MAX + 1];
-
-    if (event->aux == ZC_FAULT_STRAY_LEAVE)
-        return snprintf(line, ZC_DESCRIPTION_MAX, "zonecast: %s.", cause);
-    if (event->aux > ZC_FAULT_STRAY_LEAVE)
-        return snprintf(line, ZC_DESCRIPTION_MAX, "zonecast: frame set \"%s\" %s.",
-                        event->id ? shorten(name, zc_names_string(names, event->id)) : "Frame",
-                        cause);
-    const struct zc_location *location = zc_names_location(names, event->id);
-    return snprintf(line, ZC_DESCRIPTION_MAX, "zonecast: zone \"%s\" at %s:%" PRIu32 " %s.",
-                    shorten(name, zc_names_label(names, event->id)),
-                    shorten(file, zc_names_string(names, location->file)), location->line, cause);
+    switch (subject) {
+    case ZONE:
+    case LOCK:
+        return PRINT("%s \"%s\" at %s:%" PRIu32 " %s", subject == ZONE ? "zone" : "lock",
+                     shorten(name, zc_names_label(names, event->id)),
+                     shorten(file, zc_names_string(names, location->file)), location->line, cause);
+    case FRAME_SET:
+        return PRINT("frame set \"%s\" %s",
+                     event->id ? shorten(name, zc_names_string(names, event->id)) : "Frame", cause);
+    case POOL:
+        if (!event->id)
+            return PRINT("the default memory pool %s", cause);
+        return PRINT("memory pool \"%s\" %s", shorten(name, zc_names_string(names, event->id)),
+                     cause);
+    case GPU:
+        return PRINT("GPU context %" PRIu32 " %s", event->id, cause);
+    default:
+        return PRINT("%s", cause);
+    }
 }
 
 struct zc_text zc_describe(char line[ZC_DESCRIPTION_MAX], const struct zc_event *event,

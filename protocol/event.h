@@ -7,7 +7,8 @@
 #include <stdint.h>
 
 enum {
-    ZC_TEXT_MAX = 65535
+    ZC_TEXT_MAX = 65535,
+    ZC_IMAGE_MAX = 262128 /* Bytes of BC1: what fits a block of Tracy's. */
 };
 
 /*
@@ -99,6 +100,13 @@ enum zc_kind {
     ZC_EV_STRING = 114,   /* id: handle; text */
     ZC_EV_LOCATION = 115, /* id: handle; text: a struct zc_location */
     ZC_EV_END = 116,      /* time. The capture is complete. */
+    ZC_EV_MODULE = 117,   /* text: a struct zc_module */
+    ZC_EV_FRAMES = 118, /* value: address; text: packed frames. It may follow the address's use. */
+
+    /* Only in queues. The drain turns them into the first two kinds. */
+    ZC_EV_ZONE_BEGIN_WITH_STACK = 92, /* id: location; aux: stack */
+    ZC_EV_TRACK_END = 94,             /* id: location; aux: the track's name; value: time */
+    ZC_EV_TRACK_BEGIN = 95,
 
     ZC_EV_KINDS = 128
 };
@@ -122,7 +130,12 @@ enum zc_kind {
     ZC_KIND_CASE(ZC_EV_PLOT_INT, action);    \
     ZC_KIND_CASE(ZC_EV_PLOT_FLOAT, action);  \
     ZC_KIND_CASE(ZC_EV_PLOT_DOUBLE, action); \
-    ZC_KIND_CASE(ZC_EV_FRAME_MARK, action)
+    ZC_KIND_CASE(ZC_EV_FRAME_MARK, action);  \
+    ZC_KIND_CASE(ZC_EV_ALLOC, action);       \
+    ZC_KIND_CASE(ZC_EV_FREE, action);        \
+    ZC_KIND_CASE(ZC_EV_LOCK_WAIT, action);   \
+    ZC_KIND_CASE(ZC_EV_LOCK_OBTAIN, action); \
+    ZC_KIND_CASE(ZC_EV_LOCK_RELEASE, action)
 
 /* What the program got wrong. The numbers are part of the recording format. */
 enum zc_fault {
@@ -182,6 +195,17 @@ static inline bool zc_is_on_timeline(enum zc_kind kind)
     default:
         return false;
     }
+}
+
+/* In the value of a ZC_EV_GPU_BEGIN: it came during a pause, for repair to pair and omit. */
+static const uint64_t ZC_GPU_UNRECORDED = 1ULL << 32;
+
+/* The GPU that an event of theirs is about. */
+static inline uint8_t zc_gpu_of(const struct zc_event *event)
+{
+    if (event->kind <= ZC_EV_GPU_END)
+        return (uint8_t)(event->value >> 16);
+    return (uint8_t)(event->kind == ZC_EV_GPU_TIME ? event->id >> 16 : event->id);
 }
 
 /* An allocation's text, if it has a stack or is over 4 GiB. Its aux is the rest of the size. */

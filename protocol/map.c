@@ -4,6 +4,14 @@
 
 #include <stdbool.h>
 
+static const char nothing;
+
+static void free_object(const struct zc_map *map, void *object)
+{
+    if (map->object_size)
+        zc_free(object, map->object_size);
+}
+
 static bool grow(struct zc_map *map)
 {
     struct zc_map old = *map;
@@ -23,7 +31,7 @@ void *zc_map_add(struct zc_map *map, uint64_t key, size_t object_size)
 {
     if (2 * map->count >= map->capacity && !grow(map))
         return NULL;
-    void *object = zc_alloc(object_size);
+    void *object = object_size ? zc_alloc(object_size) : (void *)&nothing;
     if (!object)
         return NULL;
     *zc_map_probe(map, key) = (struct zc_map_slot){key, object};
@@ -36,7 +44,7 @@ void zc_map_remove(struct zc_map *map, uint64_t key)
 {
     size_t mask = map->capacity - 1;
     size_t hole = (size_t)(zc_map_probe(map, key) - map->slots);
-    zc_free(map->slots[hole].object, map->object_size);
+    free_object(map, map->slots[hole].object);
     map->count--;
 
     /* Later entries whose probe passed over the hole move back into it. */
@@ -52,7 +60,7 @@ void zc_map_remove(struct zc_map *map, uint64_t key)
 void zc_map_free(struct zc_map *map)
 {
     ZC_MAP_FOR_EACH (slot, map)
-        zc_free(slot->object, map->object_size);
+        free_object(map, slot->object);
     zc_free(map->slots, map->capacity * sizeof *map->slots);
     *map = (struct zc_map){0};
 }

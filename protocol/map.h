@@ -35,7 +35,7 @@ ZC_HOT void *zc_map_find(const struct zc_map *map, uint64_t key)
     return map->slots ? zc_map_probe(map, key)->object : NULL;
 }
 
-/* Adds a zeroed object under a key that is not in the map. Returns null if out of memory. */
+/* Adds a zeroed object, or with size 0 only the key, which must be new. Null if out of memory. */
 void *zc_map_add(struct zc_map *map, uint64_t key, size_t object_size);
 
 /* Finds an object or adds it. Objects never move. */

@@ -19,6 +19,7 @@ struct zc_names *zc_names_new(void)
         [ZC_STRING_WAITING] = "zonecast: waiting for room in the queue",
         [ZC_STRING_TRACKS] = "(too many threads and fibers)",
         [ZC_STRING_BLANK] = "",
+        [ZC_STRING_SECTIONS] = "Sections",
     };
     static const struct zc_location overflow = {ZC_STRING_OVERFLOW, ZC_STRING_ZONECAST, 0, 0, 0};
     static const struct zc_location waiting = {ZC_STRING_WAITING, ZC_STRING_ZONECAST, 0, 0,
@@ -35,6 +36,9 @@ struct zc_names *zc_names_new(void)
     }
     zc_names_define_location(names, ZC_LOCATION_OVERFLOW, &overflow);
     zc_names_define_location(names, ZC_LOCATION_WAITING, &waiting);
+    zc_names_define_location(
+        names, ZC_LOCATION_SECTION,
+        &(struct zc_location){ZC_STRING_SECTIONS, ZC_STRING_ZONECAST, 0, 0, 0});
     atomic_init(&names->string_count, ZC_STRING_FIRST);
     atomic_init(&names->location_count, ZC_LOCATION_FIRST);
     return names;
@@ -90,6 +94,35 @@ bool zc_names_define_location(struct zc_names *names, uint32_t handle,
     names->locations[handle] = *location;
     atomic_store_explicit(&names->location_count, handle + 1, memory_order_release);
     return true;
+}
+
+bool zc_names_add_module(struct zc_names *names, const struct zc_module *module)
+{
+    uint32_t count = zc_names_module_count(names);
+    if (count == ZC_MODULES_MAX || module->build_id_size > ZC_BUILD_ID_MAX)
+        return false;
+    names->modules[count] = *module;
+    atomic_store_explicit(&names->module_count, count + 1, memory_order_release);
+    return true;
+}
+
+bool zc_names_add_stack(struct zc_names *names, uint32_t handle)
+{
+    uint32_t count = zc_names_stack_count(names);
+    if (count == ZC_STACKS_MAX)
+        return false;
+    names->stacks[count] = handle;
+    atomic_store_explicit(&names->stack_count, count + 1, memory_order_release);
+    return true;
+}
+
+const struct zc_module *zc_names_module_at(const struct zc_names *names, uint64_t address)
+{
+    for (uint32_t i = 0, count = zc_names_module_count(names); i < count; i++) {
+        if (zc_module_holds(&names->modules[i], address))
+            return &names->modules[i];
+    }
+    return NULL;
 }
 
 struct zc_text zc_names_string(const struct zc_names *names, uint64_t handle)

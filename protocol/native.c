@@ -1,7 +1,11 @@
 /* The native dialect: the log's own blocks in frames, each definition ahead of its first use. */
 #include "protocol/frame.h"
+#include "protocol/marks.h"
 #include "protocol/memory.h"
 #include "protocol/speaker.h"
+#include "protocol/stack.h"
+
+#include <zonecast/zonecast.h>
 
 struct native {
     struct zc_speaker speaker;
@@ -9,6 +13,11 @@ struct native {
     struct zc_buffer *out;
     uint32_t next_string;
     uint32_t next_location;
+    uint32_t next_module;
+    uint32_t next_stack;
+    uint32_t stacks_defined;
+    struct zc_marks asked; /* The addresses that have been looked up. */
+    struct zc_lookups lookups;
     struct zc_writer definitions;
     uint8_t block[ZC_BLOCK_MAX];
 };
@@ -35,7 +44,9 @@ static void define_new_names(struct native *native)
 {
     const struct zc_names *names = native->capture->names;
 
-    /* Counted first, so that the strings of all these locations are in the second count. */
+    /* Each is counted before those that it refers to, so that the later count covers them. */
+    native->stacks_defined = zc_names_stack_count(names);
+    uint32_t modules = zc_names_module_count(names);
     uint32_t locations = zc_names_location_count(names);
     for (uint32_t count = zc_names_string_count(names); native->next_string < count;) {
         uint32_t id = native->next_string++;
@@ -48,7 +59,41 @@ static void define_new_names(struct native *native)
         define(native, (struct zc_event){.kind = ZC_EV_LOCATION, .id = id},
                (struct zc_text){(const char *)location, sizeof *location});
     }
+    while (native->next_module < modules) {
+        const struct zc_module *module = &names->modules[native->next_module++];
+        define(native, (struct zc_event){.kind = ZC_EV_MODULE},
+               (struct zc_text){(const char *)module, sizeof *module});
+    }
     flush_definitions(&native->speaker);
+}
+
+static void define_frames(void *native, struct zc_lookup lookup, struct zc_text packed)
+{
+    if (packed.size)
+        define(native, (struct zc_event){.kind = ZC_EV_FRAMES, .value = lookup.key}, packed);
+}
+
+/* Leaves nothing queued only if there is nothing left to look up. */
+static void look_up_new_stacks(struct native *native)
+{
+    const struct zc_names *names = native->capture->names;
+    while (native->lookups.resolver && native->next_stack < native->stacks_defined &&
+           native->lookups.count + ZC_CALLSTACK_MAX <= ZC_LOOKUPS_MAX / 2) {
+        struct zc_addresses stack = zc_stack_of(names, names->stacks[native->next_stack++]);
+        for (size_t i = 0; i < stack.depth; i++) {
+            uint64_t address = zc_stack_address(stack, i);
+            if (zc_is_text_address(address) || zc_mark_of(&native->asked, address))
+                continue;
+            native->out->failed |= !zc_marks_raise(&native->asked, address, 1, 1);
+            zc_lookups_add(&native->lookups, (struct zc_lookup){ZC_LOOKUP_FRAMES, 0, address});
+        }
+    }
+}
+
+static void flush(struct zc_speaker *speaker)
+{
+    look_up_new_stacks((struct native *)speaker);
+    flush_definitions(speaker);
 }
 
 static size_t say(struct zc_speaker *speaker, const uint8_t *blocks, size_t size)
@@ -76,14 +121,20 @@ static bool answer(struct zc_speaker *speaker, struct zc_query query)
 
 static bool end(struct zc_speaker *speaker, uint64_t time)
 {
-    define((struct native *)speaker, (struct zc_event){.kind = ZC_EV_END, .time = time},
-           zc_text_of(NULL));
+    struct native *native = (struct native *)speaker;
+    look_up_new_stacks(native);
+    if (native->lookups.count)
+        return false;
+    define(native, (struct zc_event){.kind = ZC_EV_END, .time = time}, zc_text_of(NULL));
     return true;
 }
 
 static void free_native(struct zc_speaker *speaker)
 {
-    zc_free(speaker, sizeof(struct native));
+    struct native *native = (struct native *)speaker;
+    zc_lookups_release(&native->lookups);
+    zc_marks_free(&native->asked);
+    zc_free(native, sizeof *native);
 }
 
 struct zc_speaker *zc_native_open(const struct zc_capture *capture, struct zc_buffer *out)
@@ -91,7 +142,11 @@ struct zc_speaker *zc_native_open(const struct zc_capture *capture, struct zc_bu
     struct native *native = zc_alloc(sizeof *native);
     if (!native)
         return NULL;
-    native->speaker = (struct zc_speaker){say, answer, end, flush_definitions, free_native, false};
+    native->speaker =
+        (struct zc_speaker){say, answer, end, flush, free_native, false, &native->lookups};
+    native->lookups.resolver = capture->resolver;
+    native->lookups.take = define_frames;
+    native->lookups.context = native;
     native->capture = capture;
     native->out = out;
     native->next_string = ZC_STRING_FIRST;

@@ -1,5 +1,7 @@
 #include "protocol/repair.h"
 
+#include "protocol/rules/rules.h"
+
 void zc_repair_imply(struct zc_state *state, struct zc_event event)
 {
     if (zc_repair(state, &event))
@@ -11,33 +13,37 @@ static void imply(struct zc_state *state, enum zc_kind kind, uint32_t id, uint64
     zc_repair_imply(state, (struct zc_event){.kind = kind, .id = id, .time = time});
 }
 
-/* Counts a mistake and names it, the first time. Returns false, for an event that is left out. */
-static bool fault(struct zc_state *state, enum zc_fault what, uint32_t id, uint64_t time)
+bool zc_fault(struct zc_state *state, enum zc_fault what, uint32_t id, uint64_t time)
 {
     if (!state->quiet) {
         state->repairs++;
-        zc_repair_imply(
-            state, (struct zc_event){.kind = ZC_EV_REPAIR, .id = id, .aux = what, .time = time});
+        ZC_IMPLY(state, .kind = ZC_EV_REPAIR, .id = id, .aux = what, .time = time);
     }
     return false;
 }
 
-static bool drop(struct zc_state *state)
+bool zc_fault_if_complete(struct zc_state *state, enum zc_fault what, uint32_t id, uint64_t time)
+{
+    return !state->incomplete && !state->drops && zc_fault(state, what, id, time);
+}
+
+bool zc_drop(struct zc_state *state)
 {
     state->drops++;
     return false;
 }
 
-static bool is_first_notice(struct zc_state *state, uint32_t what, uint32_t id)
+static bool is_new_fault(struct zc_state *state, const struct zc_event *event)
 {
     /* One mistake with a zone tends to show as several, so a location is named only once. */
-    uint32_t subject = what <= ZC_FAULT_TOO_DEEP ? ZC_FAULT_STRAY_END : what;
-    uint64_t key = (uint64_t)subject << 32 | id;
-    struct zc_notice *notice =
-        zc_map_find(&state->notices, key) ? NULL : zc_map_add(&state->notices, key, sizeof *notice);
-    if (notice)
-        *notice = (struct zc_notice){what, id};
-    return notice != NULL;
+    uint32_t subject = event->aux <= ZC_FAULT_TOO_DEEP ? ZC_FAULT_STRAY_END : event->aux;
+    uint64_t key = (uint64_t)subject << 32 | event->id;
+    if (event->aux >= ZC_FAULTS || zc_map_find(&state->faults, key))
+        return false;
+    struct zc_event *named = zc_map_add(&state->faults, key, sizeof *named);
+    if (named)
+        *named = (struct zc_event){.kind = ZC_EV_REPAIR, .id = event->id, .aux = event->aux};
+    return named != NULL;
 }
 
 /* ---- Zones ---------------------------------------------------------------------------------- */
@@ -46,11 +52,11 @@ static bool begin_zone(struct zc_state *state, struct zc_event *event)
 {
     struct zc_stack *stack = &state->track->stack;
     if (!event->id)
-        return drop(state);
+        return zc_drop(state);
 
     /* Making it a sibling keeps every zone, where refusing it would keep none from here on. */
     if (stack->top == stack->limit && !zc_stack_grow(stack)) {
-        fault(state, ZC_FAULT_TOO_DEEP, event->id, event->time);
+        zc_fault(state, ZC_FAULT_TOO_DEEP, event->id, event->time);
         imply(state, ZC_EV_ZONE_END, 0, event->time);
     }
     *++stack->top = event->id;
@@ -60,7 +66,7 @@ static bool begin_zone(struct zc_state *state, struct zc_event *event)
 
 static void end_forgotten_zone(struct zc_state *state, uint64_t time)
 {
-    fault(state, ZC_FAULT_NEVER_ENDED, *state->track->stack.top, time);
+    zc_fault(state, ZC_FAULT_NEVER_ENDED, *state->track->stack.top, time);
     imply(state, ZC_EV_ZONE_END, 0, time);
 }
 
@@ -71,7 +77,7 @@ static bool end_zone(struct zc_state *state, struct zc_event *event)
     while (event->id && zone != stack->base && *zone != event->id)
         zone--;
     if (zone == stack->base)
-        return fault(state, ZC_FAULT_STRAY_END, event->id, event->time);
+        return zc_fault(state, ZC_FAULT_STRAY_END, event->id, event->time);
 
     while (stack->top != zone)
         end_forgotten_zone(state, event->time);
@@ -98,7 +104,7 @@ static bool enter_fiber(struct zc_state *state, struct zc_event *event)
 {
     struct zc_fiber *fiber = zc_state_fiber(state, event->id);
     if (!fiber)
-        return drop(state);
+        return zc_drop(state);
 
     /* A scheduler may report a switch after another thread has picked up the fiber that it left. */
     uint32_t self = state->thread->id;
@@ -115,7 +121,7 @@ static bool enter_fiber(struct zc_state *state, struct zc_event *event)
 static bool leave_no_fiber(struct zc_state *state, const struct zc_event *event)
 {
     if (!state->thread->displaced)
-        return fault(state, ZC_FAULT_STRAY_LEAVE, 0, event->time);
+        return !state->drops && zc_fault(state, ZC_FAULT_STRAY_LEAVE, 0, event->time);
     state->thread->displaced = false;
     return false;
 }
@@ -133,7 +139,7 @@ static bool exit_thread(struct zc_state *state, const struct zc_event *event)
 static bool repair_thread_event(struct zc_state *state, struct zc_event *event)
 {
     if (!state->thread)
-        return drop(state);
+        return zc_drop(state);
     switch (event->kind) {
     case ZC_EV_ZONE_BEGIN:
         return begin_zone(state, event);
@@ -149,8 +155,8 @@ static bool repair_thread_event(struct zc_state *state, struct zc_event *event)
         state->thread->name = event->id;
         return true;
     default: /* An annotation that zc_repair() found not to be for the innermost zone. */
-        return fault(state, ZC_FAULT_STRAY_ANNOTATION, event->id,
-                     zc_max(event->time, state->track->time));
+        return zc_fault(state, ZC_FAULT_STRAY_ANNOTATION, event->id,
+                        zc_max(event->time, state->track->time));
     }
 }
 
@@ -160,7 +166,7 @@ static bool start_frame(struct zc_state *state, struct zc_frame_set *set,
                         const struct zc_event *event)
 {
     if (set->phase == ZC_FRAMES_OPEN) {
-        fault(state, ZC_FAULT_FRAME_RESTARTED, event->id, event->time);
+        zc_fault(state, ZC_FAULT_FRAME_RESTARTED, event->id, event->time);
         imply(state, ZC_EV_FRAME_END, event->id, event->time);
     }
     set->phase = event->aux ? ZC_FRAMES_OPEN_UNRECORDED : ZC_FRAMES_OPEN;
@@ -172,7 +178,7 @@ static bool end_frame(struct zc_state *state, struct zc_frame_set *set,
 {
     enum zc_frame_phase phase = set->phase;
     if (phase != ZC_FRAMES_OPEN && phase != ZC_FRAMES_OPEN_UNRECORDED)
-        return fault(state, ZC_FAULT_STRAY_FRAME_END, event->id, event->time);
+        return zc_fault(state, ZC_FAULT_STRAY_FRAME_END, event->id, event->time);
     set->phase = ZC_FRAMES_BETWEEN;
     return phase == ZC_FRAMES_OPEN;
 }
@@ -181,11 +187,11 @@ static bool repair_frame(struct zc_state *state, struct zc_event *event)
 {
     struct zc_frame_set *set = zc_map_get(&state->frame_sets, event->id, sizeof *set);
     if (!set)
-        return drop(state);
+        return zc_drop(state);
     bool is_mark = event->kind == ZC_EV_FRAME_MARK;
     bool takes_marks = !event->id || set->phase == ZC_FRAMES_CONTINUOUS;
     if (is_mark != takes_marks && (takes_marks || set->phase != ZC_FRAMES_UNUSED))
-        return fault(state, ZC_FAULT_FRAMES_MIXED, event->id, event->time);
+        return zc_fault(state, ZC_FAULT_FRAMES_MIXED, event->id, event->time);
 
     if (is_mark) {
         zc_mark_frame(set, event);
@@ -200,7 +206,7 @@ static bool configure_plot(struct zc_state *state, const struct zc_event *event)
 {
     struct zc_plot *plot = zc_map_get(&state->plots, event->id, sizeof *plot);
     if (!plot)
-        return drop(state);
+        return zc_drop(state);
     plot->style = event->value;
     plot->color = event->aux;
     plot->configured = true;
@@ -231,20 +237,32 @@ bool zc_repair_rest(struct zc_state *state, struct zc_event *event)
     case ZC_EV_PLOT_INT:
     case ZC_EV_PLOT_FLOAT:
     case ZC_EV_PLOT_DOUBLE:
-        return drop(state);
+        return zc_drop(state);
     case ZC_EV_PLOT_CONFIG:
         return configure_plot(state, event);
+    case ZC_EV_ALLOC ... ZC_EV_DISCARD:
+        return zc_memory_repair(state, event);
+    case ZC_EV_LOCK_WAIT ... ZC_EV_LOCK_DESTROY:
+        return zc_locks_repair(state, event);
+    case ZC_EV_GPU_BEGIN ... ZC_EV_GPU_SYNC:
+        return zc_gpus_repair(state, event);
+    case ZC_EV_SECTION_BEGIN:
+    case ZC_EV_SECTION_END:
+        return zc_sections_repair(state, event);
     case ZC_EV_APP_INFO:
-        return is_first_notice(state, ZC_FAULTS, event->id) &&
-               zc_buffer_append(&state->app_info, &event->id, sizeof event->id);
+    case ZC_EV_SECTION_CATEGORY ... ZC_EV_CPU:
+        return zc_lasting_repair(state, event);
     case ZC_EV_REPAIR:
-        return event->aux < ZC_FAULTS && is_first_notice(state, event->aux, event->id);
+        return is_new_fault(state, event);
     case ZC_EV_REPAIRS:
         state->repairs = zc_max(state->repairs, event->value);
         return true;
     case ZC_EV_DROPS:
         state->drops = zc_max(state->drops, event->value);
         return true;
+    case ZC_EV_IMAGE_DATA:
+    case ZC_EV_IMAGE:
+    case ZC_EV_CPU_LOAD:
     case ZC_EV_CHECKPOINT:
     case ZC_EV_GAP:
         return true;
@@ -288,4 +306,14 @@ void zc_repair_unwind(struct zc_state *state, uint64_t time)
         if (((const struct zc_frame_set *)slot->object)->phase == ZC_FRAMES_OPEN)
             imply(state, ZC_EV_FRAME_END, (uint32_t)slot->key, time);
     }
+    zc_locks_unwind(state, time);
+    zc_sections_unwind(state, time);
+}
+
+void zc_repair_forget(struct zc_state *state)
+{
+    state->incomplete = true;
+    zc_repair_unwind(state, 0);
+    zc_gpus_unwind(state);
+    zc_memory_discard_all(state);
 }

@@ -9,6 +9,7 @@
  *   - A fiber switch is no earlier than the last event of either track.
  *   - Selecting the current thread, an app info and the notice of a repair are not repeated.
  *
+ * The files in rules/ add those of memory, locks, GPUs and sections.
  * A valid sequence passes unchanged, so a reader can run repair to learn the state.
  */
 #ifndef ZC_PROTOCOL_REPAIR_H
@@ -129,7 +130,13 @@ ZC_HOT bool zc_repair(struct zc_state *state, struct zc_event *event)
 /* Repairs an event and, if it belongs in the stream, sends it to state->implied. */
 void zc_repair_imply(struct zc_state *state, struct zc_event event);
 
-/* Ends every open zone, fiber run and frame: at `time`, or just after its last event if later. */
+/* Ends each open zone, fiber run, frame, hold and section: at `time`, or after its last event. */
 void zc_repair_unwind(struct zc_state *state, uint64_t time);
+
+/* For a gap: unwinds, and also ends what may stay open at the end, GPU zones and allocations. */
+void zc_repair_forget(struct zc_state *state);
+
+/* Names the mistakes that it has given up hope for by `now`; or all of them, at the `last`. */
+void zc_repair_expire(struct zc_state *state, uint64_t now, bool last);
 
 #endif

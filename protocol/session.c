@@ -91,10 +91,15 @@ static bool can_speak(const struct zc_session *session)
            !session->out.failed && session->out.size < OUTPUT_ENOUGH;
 }
 
+static bool can_answer(const struct zc_session *session)
+{
+    return can_speak(session) && !zc_lookups_full(session->speaker->lookups);
+}
+
 static void read_input(struct zc_session *session)
 {
     size_t at = session->phase == ZC_PHASE_HELLO ? read_hello(session) : 0;
-    for (; can_speak(session) && session->in_size - at >= ZC_QUERY_SIZE; at += ZC_QUERY_SIZE) {
+    for (; can_answer(session) && session->in_size - at >= ZC_QUERY_SIZE; at += ZC_QUERY_SIZE) {
         struct zc_query query = zc_query_decode(session->in + at);
         if (query.kind == ZC_QUERY_TERMINATE)
             conclude(session, ZC_OUTCOME_LEFT);
@@ -145,14 +150,18 @@ static void read_log(struct zc_session *session)
 
 void zc_session_run(struct zc_session *session)
 {
+    if (can_speak(session))
+        zc_lookups_collect(session->speaker->lookups);
     read_input(session);
     if (session->phase == ZC_PHASE_STREAMING && !session->out.failed)
         read_log(session);
     if (session->phase == ZC_PHASE_ENDING &&
         session->speaker->end(session->speaker, session->end_time))
         session->phase = ZC_PHASE_ENDED;
-    if (session->speaker && session->phase != ZC_PHASE_OVER)
+    if (session->speaker && session->phase != ZC_PHASE_OVER) {
         session->speaker->flush(session->speaker);
+        zc_lookups_submit(session->speaker->lookups);
+    }
 
     /* Something is missing from the output, so none of it can be trusted. */
     if (session->out.failed) {
@@ -164,7 +173,13 @@ void zc_session_run(struct zc_session *session)
 bool zc_session_has_work(const struct zc_session *session)
 {
     return session->out.size || (session->phase == ZC_PHASE_STREAMING && session->behind) ||
-           (can_speak(session) && session->in_size >= ZC_QUERY_SIZE);
+           (can_answer(session) && session->in_size >= ZC_QUERY_SIZE) ||
+           (can_speak(session) && zc_lookups_ready(session->speaker->lookups));
+}
+
+bool zc_session_awaits_resolver(const struct zc_session *session)
+{
+    return can_speak(session) && session->speaker->lookups->away;
 }
 
 void zc_session_finish(struct zc_session *session)

@@ -62,6 +62,9 @@ void zc_session_run(struct zc_session *session);
 /* Whether there is output, or would be after another run with no new input or events. */
 bool zc_session_has_work(const struct zc_session *session);
 
+/* Whether it is the capture's resolver, and not the peer, that the session is waiting for. */
+bool zc_session_awaits_resolver(const struct zc_session *session);
+
 size_t zc_session_output(const struct zc_session *session, const uint8_t **bytes);
 void zc_session_sent(struct zc_session *session, size_t size);
 

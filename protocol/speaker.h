@@ -5,6 +5,7 @@
 #include "protocol/dialect.h"
 #include "protocol/handshake.h"
 #include "protocol/log.h"
+#include "protocol/lookups.h"
 #include "protocol/names.h"
 #include "protocol/process.h"
 
@@ -13,6 +14,9 @@ struct zc_capture {
     struct zc_process process;
     struct zc_names *names;
     struct zc_log *log;
+    const struct zc_resolver
+        *resolver; /* Without one, symbols, code and files are not available. */
+    void (*edit_parameter)(uint32_t index, int32_t value); /* May be null. */
 };
 
 /* A speaker appends to the buffer that it was opened with, and sets `failed` there if it cannot. */
@@ -32,6 +36,9 @@ struct zc_speaker {
     void (*free)(struct zc_speaker *speaker);
 
     bool exhausted; /* The viewer can take no later events. */
+
+    /* The session sends these off and collects them. It passes on no query while they are full. */
+    struct zc_lookups *lookups;
 };
 
 /*

@@ -1,6 +1,7 @@
 #include "protocol/state.h"
 
 #include "protocol/memory.h"
+#include "protocol/rules/rules.h"
 
 enum {
     FIRST_STACK_SLOTS = 16
@@ -82,7 +83,12 @@ void zc_state_clear(struct zc_state *state)
     free_tracks(&state->fibers);
     zc_map_free(&state->plots);
     zc_map_free(&state->frame_sets);
-    zc_map_free(&state->notices);
-    zc_buffer_free(&state->app_info);
+    zc_map_free(&state->faults);
+    zc_memory_clear(state);
+    zc_locks_clear(state);
+    zc_gpus_clear(state);
+    zc_map_free(&state->sections);
+    zc_map_free(&state->lasting);
+    zc_buffer_free(&state->lasting_order);
     *state = (struct zc_state){.implied = state->implied};
 }

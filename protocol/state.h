@@ -1,5 +1,5 @@
 /*
- * What a stream of events has left open or set up: threads, fibers, zones, frames and plots.
+ * What a stream of events has left open or set up: threads, zones, frames, locks and the rest.
  *
  * repair.h keeps it, event by event. checkpoint.h turns it back into events.
  */
@@ -64,12 +64,6 @@ struct zc_frame_set {
     enum zc_frame_phase phase;
 };
 
-/* Something that is said only once. */
-struct zc_notice {
-    uint32_t what; /* A zc_fault, or ZC_FAULTS for app info. */
-    uint32_t id;
-};
-
 struct zc_state {
     struct zc_thread *thread; /* The current one, or null. */
     struct zc_track *track;   /* Its own, or its fiber's. */
@@ -78,11 +72,23 @@ struct zc_state {
     struct zc_map fibers;  /* By name, as are the next two. */
     struct zc_map plots;
     struct zc_map frame_sets;
-    struct zc_map notices;
-    struct zc_buffer app_info; /* Names as uint32_t, in order. */
+    struct zc_map faults; /* Those that have been named, each as its ZC_EV_REPAIR. */
+
+    /* These belong to the files in rules/. */
+    struct zc_map pools;
+    struct zc_map late_frees;
+    struct zc_map locks;
+    struct zc_map gpus;
+    struct zc_map sections;
+    struct zc_map lasting;
+    struct zc_buffer lasting_order;
 
     struct zc_sink implied; /* Takes the events that repair adds. */
     bool quiet;             /* Mend without counting or saying so. */
+    bool incomplete;        /* Events have been missed, so an end may rightly lack its beginning. */
+    bool trusts_addresses;  /* Keep no live addresses: the input is repaired, or stray frees are
+                               harmless. */
+    bool spells_out_discards; /* Turn a discard into a free for each live address. */
     uint64_t repairs;
     uint64_t drops;
 };
@@ -93,6 +99,13 @@ void zc_state_clear(struct zc_state *state);
 /* These find or create, and return null if out of memory. */
 struct zc_thread *zc_state_thread(struct zc_state *state, uint32_t id);
 struct zc_fiber *zc_state_fiber(struct zc_state *state, uint32_t name);
+
+/* The latest app info, section category, parameter or CPU with that id; or null. */
+const struct zc_event *zc_state_lasting(const struct zc_state *state, enum zc_kind kind,
+                                        uint32_t id);
+
+/* Gives the names of the app infos in order, and then 0. *place starts at 0. */
+uint32_t zc_state_next_app_info(const struct zc_state *state, size_t *place);
 
 void zc_state_forget_thread(struct zc_state *state, struct zc_thread *thread);
 

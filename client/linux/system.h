@@ -5,6 +5,7 @@
 #include "protocol/log.h"
 #include "protocol/process.h"
 
+#include <pthread.h>
 #include <stdatomic.h>
 
 /* ---- memory.c ---- */
@@ -19,6 +20,15 @@ void zc_memory_after_fork(void);
 struct zc_spill zc_spill_to_disk(uint64_t limit);
 
 /* ---- threads.c ---- */
+
+/* Remembers where the process may run, for zc_thread_start(). */
+void zc_note_allowed_cpus(void);
+
+/*
+ * Starts a thread of ours: with every signal blocked, and without the caller's real-time policy or
+ * its choice of core. Returns 0 or a negative errno value.
+ */
+int zc_thread_start(pthread_t *thread, void *(*run)(void *), void *argument);
 
 uint32_t zc_thread_id(void);
 bool zc_thread_exists(uint32_t id);
@@ -35,6 +45,19 @@ void zc_wake_waiters(_Atomic uint32_t *word);
 
 /* Acts as a full memory fence on every running thread. Returns false if it is not allowed. */
 bool zc_fence_all_threads(void);
+
+/* ---- cpus.c ---- */
+
+void zc_log_topology(struct zc_log *log);
+
+struct zc_cpu_load {
+    uint64_t time;
+    uint64_t busy;
+    uint64_t total;
+};
+
+/* Logs the whole machine's load since the last reading, unless that was under 100 ms ago. */
+void zc_log_cpu_load(struct zc_log *log, struct zc_cpu_load *last);
 
 /* ---- host.c ---- */
 

@@ -9,6 +9,30 @@
 #include <sys/syscall.h>
 #include <unistd.h>
 
+static cpu_set_t allowed_cpus;
+
+void zc_note_allowed_cpus(void)
+{
+    sched_getaffinity(0, sizeof allowed_cpus, &allowed_cpus);
+}
+
+int zc_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
+{
+    sigset_t all;
+    sigset_t hosts;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &hosts);
+    int error = pthread_create(thread, NULL, run, argument);
+    pthread_sigmask(SIG_SETMASK, &hosts, NULL);
+
+    /* Afterwards, so that a sandbox which forbids these does not cost us the thread. */
+    if (!error) {
+        pthread_setschedparam(*thread, SCHED_OTHER, &(struct sched_param){0});
+        pthread_setaffinity_np(*thread, sizeof allowed_cpus, &allowed_cpus);
+    }
+    return -error;
+}
+
 uint32_t zc_thread_id(void)
 {
     return (uint32_t)gettid();

@@ -144,6 +144,14 @@ ZC_API void zc_thread_name(const char *name);
 ZC_API void zc_fiber_enter(const char *name);
 ZC_API void zc_fiber_leave(void);
 
+/*
+ * Zones on a track of their own, for things that the program learns of afterwards. `time` is
+ * nanoseconds of CLOCK_MONOTONIC, not in the future, and rises within a track. Any thread may call.
+ * These zones take no annotations.
+ */
+ZC_API zc_zone zc_track_begin(const char *track, const struct zc_source *source, uint64_t time);
+ZC_API void zc_track_end(const char *track, zc_zone zone, uint64_t time);
+
 /* ---- Call stacks ---------------------------------------------------------------------------- */
 
 /* A stack that can go with any number of events. All zeros is none. */
@@ -196,24 +204,14 @@ struct zc_lock {
     const char *file;
     uint32_t line;
     uint32_t shareable;
-    uint64_t private_[2];
+    uint64_t token_;
 };
 
 /* Initialisers for an exclusive lock, and for one that readers can share. */
-#define ZC_LOCK_INIT(name)           \
-    {                                \
-        name, __FILE__, __LINE__, 0, \
-        {                            \
-            0, 0                     \
-        }                            \
-    }
-#define ZC_SHARED_LOCK_INIT(name)    \
-    {                                \
-        name, __FILE__, __LINE__, 1, \
-        {                            \
-            0, 0                     \
-        }                            \
-    }
+/* clang-format off */
+#define ZC_LOCK_INIT(name) {name, __FILE__, __LINE__, 0, 0}
+#define ZC_SHARED_LOCK_INIT(name) {name, __FILE__, __LINE__, 1, 0}
+/* clang-format on */
 
 /*
  * Report a wait before locking, an obtain after it, and a release before unlocking. Where locking

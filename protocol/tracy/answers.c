@@ -20,6 +20,7 @@ static void answer_location(struct zc_tracy *tracy, uint64_t key)
     /* The viewer takes handle 0 as "no name", but must be able to ask for a function and a file. */
     const uint64_t blank = ZC_STRING_BLANK;
     const struct zc_location *location = zc_names_location(tracy->capture->names, key);
+    zc_tracy_name_file(tracy, zc_names_string(tracy->capture->names, location->file));
     uint8_t *at = zc_tracy_record(tracy, tracy->wire.at, ZC_T_SOURCE_LOCATION);
     at = zc_put64(at, location->name);
     at = zc_put64(at, location->function ? location->function : blank);
@@ -82,6 +83,12 @@ bool zc_tracy_answer(struct zc_speaker *speaker, struct zc_query query)
         return true;
     case ZC_QUERY_LOCATION:
         answer_location(tracy, query.key);
+        return true;
+    case ZC_QUERY_PARAMETER:
+        zc_tracy_edit_parameter(tracy, query.key);
+        return true;
+    case ZC_QUERY_STACK_FRAME ... ZC_QUERY_TRANSFER_PART:
+        zc_tracy_answer_symbols(tracy, query);
         return true;
     default:
         return false;

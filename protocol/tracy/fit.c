@@ -6,6 +6,7 @@
 #include "protocol/memory.h"
 #include "protocol/tracy/edges.h"
 #include "protocol/tracy/records.h"
+#include "protocol/tracy/subjects.h"
 
 static const uint64_t HOUR = 3600 * 1000000000ULL;
 
@@ -22,19 +23,11 @@ static bool has_room_for_track(const struct zc_tracy *tracy)
     return tracy->thread_names.count + tracy->state.fibers.count < TRACKS_MAX;
 }
 
-static void *get_or_fail(struct zc_tracy *tracy, struct zc_map *map, uint64_t key, size_t size)
-{
-    void *object = zc_map_get(map, key, size);
-    if (!object)
-        tracy->wire.out->failed = true;
-    return object;
-}
-
 static uint32_t fit_thread(struct zc_tracy *tracy, uint32_t id)
 {
     if (!zc_map_find(&tracy->thread_names, id) && !has_room_for_track(tracy))
         id = ZC_TRACY_THREAD_OVERFLOW;
-    get_or_fail(tracy, &tracy->thread_names, id, sizeof(uint32_t));
+    zc_tracy_get(tracy, &tracy->thread_names, id, sizeof(uint32_t));
     return id;
 }
 
@@ -54,7 +47,7 @@ static void note_thread_name(struct zc_tracy *tracy, uint32_t name)
 ZC_HOT void note_frame_set(struct zc_tracy *tracy, uint32_t name)
 {
     if (name && zc_unlikely(!zc_map_find(&tracy->frame_names, name)) &&
-        get_or_fail(tracy, &tracy->frame_names, name, sizeof(bool)))
+        zc_tracy_get(tracy, &tracy->frame_names, name, sizeof(bool)))
         tracy->frame_names_unasked++;
 }
 
@@ -77,6 +70,38 @@ static void send_notice(struct zc_tracy *tracy, struct zc_event event)
     zc_wire_advance(&tracy->wire, zc_tracy_message(tracy, at, &message, true));
 }
 
+ZC_HOT void send_to_subject(struct zc_tracy *tracy, struct zc_event event)
+{
+    switch (event.kind) {
+    case ZC_EV_LOCK_WAIT ... ZC_EV_LOCK_DESTROY:
+        zc_tracy_lock(tracy, &event);
+        break;
+    case ZC_EV_CHECKPOINT: /* It is only read after a gap, and takes the locks that are still held.
+                            */
+        zc_tracy_release_locks(tracy, 0);
+        break;
+    case ZC_EV_GPU_BEGIN ... ZC_EV_GPU_SYNC:
+        zc_tracy_gpu(tracy, &event);
+        break;
+    case ZC_EV_IMAGE_DATA:
+    case ZC_EV_IMAGE:
+        zc_tracy_image(tracy, &event);
+        break;
+    case ZC_EV_SECTION_BEGIN:
+    case ZC_EV_SECTION_END:
+    case ZC_EV_SECTION_CATEGORY:
+        zc_tracy_section(tracy, &event);
+        break;
+    case ZC_EV_CPU_LOAD:
+    case ZC_EV_PARAMETER:
+    case ZC_EV_CPU:
+        zc_tracy_panel(tracy, &event);
+        break;
+    default:
+        break;
+    }
+}
+
 /* Sends an event that has passed repair. */
 ZC_HOT void send(struct zc_tracy *tracy, const struct zc_event *event)
 {
@@ -96,8 +121,16 @@ ZC_HOT void send(struct zc_tracy *tracy, const struct zc_event *event)
     case ZC_EV_GAP:
         send_notice(tracy, *event);
         return;
+    case ZC_EV_ALLOC ... ZC_EV_DISCARD:
+        zc_wire_advance(&tracy->wire, zc_tracy_memory(tracy, at, event));
+        return;
+    case ZC_EV_LOCK_WAIT ... ZC_EV_CPU:
+    case ZC_EV_CHECKPOINT:
+        send_to_subject(tracy, *event);
+        return;
     case ZC_EV_FRAME_MARK:
     case ZC_EV_FRAME_START:
+        tracy->frame_marks += !event->id;
         note_frame_set(tracy, event->id);
         break;
     default:
@@ -111,10 +144,12 @@ static void send_implied(void *tracy, const struct zc_event *event)
     send(tracy, event);
 }
 
-/* The log's order is all that these need, and they leave nothing open. */
-ZC_HOT bool stands_alone(enum zc_kind kind)
+/* Plots and marks need only the log's order, and leave nothing open. Locks look after themselves.
+ */
+ZC_HOT bool skips_repair(enum zc_kind kind)
 {
-    return kind >= ZC_EV_PLOT_INT && kind <= ZC_EV_FRAME_MARK;
+    return (kind >= ZC_EV_PLOT_INT && kind <= ZC_EV_FRAME_MARK) ||
+           (kind >= ZC_EV_LOCK_WAIT && kind <= ZC_EV_LOCK_DESTROY);
 }
 
 /* Passes on the reader's next event. Returns false if it is later than the viewer can show. */
@@ -126,7 +161,10 @@ ZC_HOT bool fit(struct zc_tracy *tracy, struct zc_reader *reader, enum zc_kind k
     if (zc_unlikely(event.time - tracy->origin > SESSION_MAX)) {
         if (event.time > tracy->origin)
             return false;
-        event.time = tracy->origin;
+
+        /* A GPU's times count from this one, however long ago it was. */
+        if (kind < ZC_EV_GPU_NEW || kind > ZC_EV_GPU_SYNC)
+            event.time = tracy->origin;
     }
     if (kind == ZC_EV_THREAD)
         event.id = fit_thread(tracy, event.id);
@@ -134,7 +172,7 @@ ZC_HOT bool fit(struct zc_tracy *tracy, struct zc_reader *reader, enum zc_kind k
         event.id = fit_fiber(tracy, event.id);
 
     /* The viewer keeps a thread's track for good, and a later thread may get the same id. */
-    if (stands_alone(kind) || (kind != ZC_EV_THREAD_EXIT && zc_repair(&tracy->state, &event)))
+    if (skips_repair(kind) || (kind != ZC_EV_THREAD_EXIT && zc_repair(&tracy->state, &event)))
         send(tracy, &event);
     return true;
 }
@@ -187,7 +225,9 @@ static size_t say(struct zc_speaker *speaker, const uint8_t *blocks, size_t size
 static bool end(struct zc_speaker *speaker, uint64_t time)
 {
     struct zc_tracy *tracy = (struct zc_tracy *)speaker;
-    zc_repair_unwind(&tracy->state, zc_min(time, tracy->origin + SESSION_MAX));
+    time = zc_min(time, tracy->origin + SESSION_MAX);
+    zc_repair_unwind(&tracy->state, time);
+    zc_tracy_release_locks(tracy, time);
 
     /* These are the one kind of answer that the viewer does not wait for before it leaves. */
     if (tracy->frame_names_unasked)
@@ -198,6 +238,8 @@ static bool end(struct zc_speaker *speaker, uint64_t time)
 
 static void flush(struct zc_speaker *speaker)
 {
+    zc_tracy_invite_edits((struct zc_tracy *)speaker);
+
     /* What comes next may be answers, which compress well. */
     struct zc_wire *wire = &((struct zc_tracy *)speaker)->wire;
     zc_wire_set_direct(wire, false);
@@ -210,6 +252,13 @@ static void free_tracy(struct zc_speaker *speaker)
     zc_state_clear(&tracy->state);
     zc_map_free(&tracy->thread_names);
     zc_map_free(&tracy->frame_names);
+    zc_tracy_free_locks(tracy);
+    zc_map_free(&tracy->gpus);
+    zc_buffer_free(&tracy->image);
+    zc_map_free(&tracy->sections);
+    zc_buffer_free(&tracy->lanes);
+    zc_map_free(&tracy->told);
+    zc_tracy_symbols_free(tracy);
     zc_free(tracy, sizeof *tracy);
 }
 
@@ -226,17 +275,21 @@ struct zc_speaker *zc_tracy_open(const struct zc_capture *capture, struct zc_buf
     struct zc_tracy *tracy = zc_alloc(sizeof *tracy);
     if (!tracy)
         return NULL;
-    tracy->speaker = (struct zc_speaker){say, zc_tracy_answer, end, flush, free_tracy, false};
+    tracy->speaker = (struct zc_speaker){say, zc_tracy_answer, end, flush, free_tracy, false, NULL};
     tracy->capture = capture;
     tracy->dialect = *dialect;
     tracy->state.implied = (struct zc_sink){send_implied, tracy};
     tracy->state.quiet = true;
+    tracy->state.trusts_addresses = zc_dialect_has(dialect, ZC_T_MEM_DISCARD);
+    tracy->state.spells_out_discards = !tracy->state.trusts_addresses;
+    zc_tracy_symbols_open(tracy);
     zc_wire_init(&tracy->wire, out, dialect->ids[ZC_T_KEEP_ALIVE]);
 
     /* Viewers of a young program agree on time zero. Those of an old one get their full hours. */
     bool late = header.number > 0;
     tracy->origin = zc_max(capture->process.start, start.time - zc_min(start.time, HOUR));
     tracy->first_frame = zc_max(tracy->origin + 1, late ? start.time : 0);
+    tracy->first_frame_number = late ? start.value + 1 : 0;
     zc_tracy_welcome(tracy, late, start.value, tracy->first_frame);
     return &tracy->speaker;
 }

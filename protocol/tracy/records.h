@@ -1,10 +1,11 @@
 /*
  * Events as Tracy's records. Each function writes at `at` and returns the end of what it wrote.
- * They are inline, for fit.c alone, so that an event goes from the log to the wire in registers.
+ * They are inline so that an event goes from the log to the wire in registers.
  */
 #ifndef ZC_PROTOCOL_TRACY_RECORDS_H
 #define ZC_PROTOCOL_TRACY_RECORDS_H
 
+#include "protocol/tracy/symbols.h"
 #include "protocol/tracy/tracy.h"
 
 #include <math.h>
@@ -30,6 +31,22 @@ ZC_HOT uint64_t zc_tracy_tick(struct zc_tracy *tracy, uint64_t time)
     uint64_t delta = time - tracy->clock;
     tracy->clock = time;
     return delta;
+}
+
+ZC_HOT uint64_t zc_tracy_serial_tick(struct zc_tracy *tracy, uint64_t time)
+{
+    uint64_t delta = time - tracy->serial_clock;
+    tracy->serial_clock = time;
+    return delta;
+}
+
+/* If there is a stack, fills the slot that `slot` names with it. */
+ZC_HOT uint8_t *zc_tracy_stack(struct zc_tracy *tracy, uint8_t *at, uint32_t stack,
+                               enum zc_record slot)
+{
+    if (zc_likely(!stack))
+        return at;
+    return zc_tracy_record(tracy, zc_tracy_stack_payload(tracy, at, stack), slot);
 }
 
 /* Fills the viewer's string slot, for the record that follows. */
@@ -81,10 +98,12 @@ static inline uint8_t *zc_tracy_location_payload(const struct zc_tracy *tracy, u
 ZC_HOT uint8_t *zc_tracy_zone_begin(struct zc_tracy *tracy, uint8_t *at,
                                     const struct zc_event *event)
 {
+    enum zc_record record = event->aux ? ZC_T_ZONE_BEGIN_CALLSTACK : ZC_T_ZONE_BEGIN;
+    at = zc_tracy_stack(tracy, at, event->aux, ZC_T_CALLSTACK);
     if (event->id <= ZC_TRACY_STATIC_LOCATIONS)
-        return zc_put64(zc_tracy_edge(tracy, at, ZC_T_ZONE_BEGIN, event->time), event->id);
+        return zc_put64(zc_tracy_edge(tracy, at, record, event->time), event->id);
     at = zc_tracy_location_payload(tracy, at, event->id);
-    at = zc_tracy_record(tracy, at, ZC_T_ZONE_BEGIN_ALLOC_SRC_LOC);
+    at = zc_tracy_record(tracy, at, ZC_T_ZONE_BEGIN_ALLOC_SRC_LOC + !!event->aux);
     return zc_put64(at, zc_tracy_tick(tracy, event->time));
 }
 
@@ -98,9 +117,12 @@ ZC_HOT uint8_t *zc_tracy_message(struct zc_tracy *tracy, uint8_t *at, const stru
     if (!color && !tracy->dialect.severities)
         color = severity_colors[severity];
 
+    uint32_t stack = (uint32_t)event->value;
+    at = zc_tracy_stack(tracy, at, stack, ZC_T_CALLSTACK);
     at = zc_tracy_string(tracy, at, (struct zc_text){event->text, event->size});
-    at = zc_put64(zc_tracy_record(tracy, at, color ? ZC_T_MESSAGE_COLOR : ZC_T_MESSAGE),
-                  event->time);
+    at = zc_put64(
+        zc_tracy_record(tracy, at, (stack ? ZC_T_MESSAGE_CALLSTACK : ZC_T_MESSAGE) + !!color),
+        event->time);
     if (color)
         at = zc_put_color(at, color);
     return tracy->dialect.severities ? zc_put8(at, (uint8_t)(severity << 4 | ours)) : at;
@@ -144,6 +166,26 @@ ZC_HOT uint8_t *zc_tracy_frame(const struct zc_tracy *tracy, uint8_t *at, enum z
     if (!event->id)
         return zc_put64(zc_put64(at, zc_max(event->time, tracy->first_frame)), 0);
     return zc_put64(zc_put64(at, event->time), ZC_TRACY_FRAME_SET + event->id);
+}
+
+/* Of the current thread, which need not be the viewer's. */
+ZC_HOT uint8_t *zc_tracy_memory(struct zc_tracy *tracy, uint8_t *at, const struct zc_event *event)
+{
+    const uint64_t size_max = (1ULL << 47) - 1;
+    bool allocates = event->kind == ZC_EV_ALLOC;
+    bool named = event->id && event->kind != ZC_EV_DISCARD;
+    uint32_t stack = allocates ? zc_alloc_stack(event) : event->aux;
+    enum zc_record record = (allocates ? ZC_T_MEM_ALLOC : ZC_T_MEM_FREE) + 2 * !!stack + named;
+    if (event->kind == ZC_EV_DISCARD)
+        record = ZC_T_MEM_DISCARD + !!stack;
+
+    at = zc_tracy_stack(tracy, at, stack, ZC_T_CALLSTACK_SERIAL);
+    if (named)
+        at = zc_put64(zc_tracy_record(tracy, at, ZC_T_MEM_NAME_PAYLOAD), event->id);
+    at = zc_put64(zc_tracy_record(tracy, at, record), zc_tracy_serial_tick(tracy, event->time));
+    at = zc_put32(at, tracy->state.thread->id);
+    at = zc_put64(at, event->kind == ZC_EV_DISCARD ? event->id : event->value);
+    return allocates ? zc_put64(at, zc_min(zc_alloc_size(event), size_max)) - 2 : at;
 }
 
 /* An event of the current thread, which must be the viewer's too. */

@@ -5,13 +5,16 @@
  *   fit.c      reads the log, and keeps what it passes on within the viewer's limits.
  *   records.h  turns each event into records.
  *   edges.c    does both, faster, for runs of zone edges.
+ *   subjects.h lists the files for locks, GPUs, images and the like.
  *   answers.c  answers queries.
+ *   symbols.c  sends stacks, and answers queries about code and source files.
  */
 #ifndef ZC_PROTOCOL_TRACY_TRACY_H
 #define ZC_PROTOCOL_TRACY_TRACY_H
 
 #include "protocol/checkpoint.h"
 #include "protocol/speaker.h"
+#include "protocol/tracy/symbols.h"
 #include "protocol/tracy/wire.h"
 
 enum {
@@ -20,6 +23,7 @@ enum {
     ZC_TRACY_STATIC_LOCATIONS = 32765,
 
     /* Threads that we invent, above any id that the kernel gives. */
+    ZC_TRACY_THREAD_LANES = 0x7fff0000,
     ZC_TRACY_THREAD_NOTICES = 0x7ffffffe,
     ZC_TRACY_THREAD_OVERFLOW = 0x7fffffff
 };
@@ -40,10 +44,31 @@ struct zc_tracy {
     struct zc_map frame_names;  /* Each named frame set, to a bool: whether the viewer has asked. */
     size_t frame_names_unasked;
 
+    /* For subjects.h. */
+    struct zc_map locks;
+    uint32_t last_lock;
+    struct zc_map gpus;
+    struct zc_buffer image;
+    uint64_t frame_marks;        /* Sent so far, of the default set. */
+    uint64_t first_frame_number; /* What the viewer calls the frame before the first of those. */
+    uint64_t frames_with_images[256];
+    struct zc_map sections; /* Each open one, to its id or lane as uint32_t. */
+    uint32_t last_section;
+    struct zc_buffer lanes;
+    struct zc_map told;
+    bool has_parameters;
+    uint64_t invitation_time;
+    uint64_t load_time;
+
+    /* What the viewer adds the next delta of these kinds to. */
+    uint64_t serial_clock;
+    uint64_t gpu_clock;
+
     /* The viewer's current thread, and the time that its next thread-clock delta is added to. */
     uint32_t thread;
     uint64_t clock;
     struct zc_wire wire;
+    struct zc_tracy_symbols symbols;
 
     /* Where in the stream each location last had an edge of each of four shapes: see edges.c. */
     uint64_t edges_seen[4 * (ZC_TRACY_STATIC_LOCATIONS + 1)];
@@ -54,6 +79,18 @@ struct zc_tracy {
 void zc_tracy_welcome(const struct zc_tracy *tracy, bool late, uint64_t frames, uint64_t time);
 
 bool zc_tracy_answer(struct zc_speaker *speaker, struct zc_query query);
+
+/* Answers a ZC_QUERY_PARAMETER. */
+void zc_tracy_edit_parameter(struct zc_tracy *tracy, uint64_t key);
+
+/* zc_map_get() that fails the session if out of memory. */
+ZC_HOT void *zc_tracy_get(struct zc_tracy *tracy, struct zc_map *map, uint64_t key, size_t size)
+{
+    void *object = zc_map_get(map, key, size);
+    if (zc_unlikely(!object))
+        tracy->wire.out->failed = true;
+    return object;
+}
 
 /* Starts a record, and returns where its fields go. */
 ZC_HOT uint8_t *zc_tracy_record(const struct zc_tracy *tracy, uint8_t *at, enum zc_record record)

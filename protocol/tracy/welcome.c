@@ -2,7 +2,8 @@
 
 enum {
     FLAG_ON_DEMAND = 1,
-    FLAG_IGNORE_STRAY_FREES = 2 /* The allocation may be from before the history, or in a gap. */
+    FLAG_IGNORE_STRAY_FREES = 2, /* The allocation may be from before the history, or in a gap. */
+    FLAG_CODE_TRANSFER = 4
 };
 
 struct __attribute__((packed)) welcome {
@@ -33,10 +34,14 @@ void zc_tracy_welcome(const struct zc_tracy *tracy, bool late, uint64_t frames, 
         .init_end = tracy->origin + 1,
         .resolution = 1,
         .start_unix_seconds = process->start_unix / 1000000000,
+        .executable_time = process->executable_time,
         .pid = process->pid,
-        .flags = FLAG_IGNORE_STRAY_FREES | (late ? FLAG_ON_DEMAND : 0),
+        .flags = FLAG_IGNORE_STRAY_FREES | (late ? FLAG_ON_DEMAND : 0) |
+                 (tracy->capture->resolver ? FLAG_CODE_TRANSFER : 0),
         .cpu = (uint8_t)process->cpu,
+        .cpu_signature = process->cpu_signature,
     };
+    memcpy(welcome.cpu_vendor, process->cpu_vendor, sizeof welcome.cpu_vendor);
     zc_text_copy(welcome.name, zc_text_of(process->name), sizeof welcome.name - 1);
     zc_text_copy(welcome.host, zc_text_of(process->host), sizeof welcome.host - 1);
 

@@ -17,8 +17,8 @@ enum {
     ZC_WIRE_WINDOW = 64 << 10,
     ZC_WIRE_RECORD_MAX = 256 << 10, /* The viewer's limit for a block. */
     ZC_WIRE_BLOCK = 64 << 10,       /* A block ends with the event or run that passes this. */
-    ZC_WIRE_EVENT_MAX = ZC_TEXT_MAX + 128, /* All the records of one event or answer. */
-    ZC_WIRE_RUN_MAX = 17 * ZC_BLOCK_OPS,   /* The records of one run of edges. */
+    ZC_WIRE_EVENT_MAX = ZC_TEXT_MAX + 4096, /* All the records of one event or answer. */
+    ZC_WIRE_RUN_MAX = 17 * ZC_BLOCK_OPS,    /* The records of one run of edges. */
 
     /* A sequence is a token, literals, and the offset of a match. The token holds both lengths. */
     ZC_LZ4_MATCH_MIN = 4,

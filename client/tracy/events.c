@@ -1,5 +1,4 @@
-/* Tracy 0.13's C functions, so that a program built against its TracyC.h links with us. */
-#include "client/emit.h"
+#include "client/tracy/abi.h"
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names are Tracy's. */
 
@@ -21,26 +20,38 @@ ZC_HOT zc_zone zone_of(struct context context)
 
 /* ---- Zones ---------------------------------------------------------------------------------- */
 
-ZC_HOT struct context begin(const struct zc_place *place, int32_t active)
+static __attribute__((noinline)) struct context
+begin_slow(const struct zc_place *place, uint32_t location, struct zc_stack_request request)
+{
+    struct zc_queue *queue = zc_enter(ZC_EV_ZONE_BEGIN);
+    if (!queue)
+        return context_of(0);
+    location = location ? location : zc_intern_place(place);
+    return context_of(
+        zc_begin_and_leave(queue, location, zc_requested_stack(request),
+                           zc_overflow_label(location, place->name, place->function)));
+}
+
+ZC_HOT struct context begin(const struct zc_place *place, int32_t active,
+                            struct zc_stack_request request)
 {
     if (!active || (zc_gate_bits() & ZC_GATE_CLOSED))
         return context_of(0);
     uint32_t location = zc_place_known(place);
-    if (zc_unlikely(!location || !zc_try_edge(ZC_EV_ZONE_BEGIN, location)))
-        return context_of(zc_begin_at_place(place, location));
+    if (zc_unlikely(!location || request.depth > 0 || !zc_try_edge(ZC_EV_ZONE_BEGIN, location)))
+        return begin_slow(place, location, request);
     return (struct context){location, 1};
 }
 
 ZC_API struct context ___tracy_emit_zone_begin(const struct zc_place *place, int32_t active)
 {
-    return begin(place, active);
+    return begin(place, active, ZC_STACK_GIVEN(0));
 }
 
 ZC_API struct context ___tracy_emit_zone_begin_callstack(const struct zc_place *place,
                                                          int32_t depth, int32_t active)
 {
-    (void)depth;
-    return begin(place, active);
+    return begin(place, active, ZC_STACK_HERE(depth));
 }
 
 ZC_API void ___tracy_emit_zone_end(struct context context)
@@ -83,27 +94,27 @@ ZC_API uint64_t ___tracy_alloc_srcloc_name(uint32_t line, const char *file, size
                                         line, color});
 }
 
-ZC_HOT struct context begin_allocated(uint64_t token, int32_t active)
+ZC_HOT struct context begin_allocated(uint64_t token, int32_t active,
+                                      struct zc_stack_request request)
 {
-    uint16_t location = (uint16_t)token;
+    uint32_t location = zc_token_location(token);
     struct zc_queue *queue = active && location ? zc_enter(ZC_EV_ZONE_BEGIN) : NULL;
     if (!queue)
         return context_of(0);
     struct zc_text label = {queue->overflow_label,
                             token >> 32 == queue->overflow_serial ? queue->overflow_size : 0};
-    return context_of(zc_begin_and_leave(queue, location, label));
+    return context_of(zc_begin_and_leave(queue, location, zc_requested_stack(request), label));
 }
 
 ZC_API struct context ___tracy_emit_zone_begin_alloc(uint64_t token, int32_t active)
 {
-    return begin_allocated(token, active);
+    return begin_allocated(token, active, ZC_STACK_GIVEN(0));
 }
 
 ZC_API struct context ___tracy_emit_zone_begin_alloc_callstack(uint64_t token, int32_t depth,
                                                                int32_t active)
 {
-    (void)depth;
-    return begin_allocated(token, active);
+    return begin_allocated(token, active, ZC_STACK_HERE(depth));
 }
 
 ZC_API void ___tracy_emit_zone_text(struct context context, const char *text, size_t size)
@@ -128,25 +139,24 @@ ZC_API void ___tracy_emit_zone_value(struct context context, uint64_t value)
 
 /* ---- Messages ------------------------------------------------------------------------------- */
 
-ZC_API void ___tracy_emit_messageC(const char *text, size_t size, uint32_t color, int32_t depth)
-{
-    (void)depth;
-    zc_log(ZC_SEVERITY_INFO, color, text, size);
-}
-
 ZC_API void ___tracy_emit_message(const char *text, size_t size, int32_t depth)
 {
-    ___tracy_emit_messageC(text, size, 0, depth);
+    zc_emit_message(ZC_SEVERITY_INFO, 0, (struct zc_text){text, size}, ZC_STACK_HERE(depth));
 }
 
-ZC_API void ___tracy_emit_messageLC(const char *text, uint32_t color, int32_t depth)
+ZC_API void ___tracy_emit_messageC(const char *text, size_t size, uint32_t color, int32_t depth)
 {
-    ___tracy_emit_messageC(text, zc_text_of(text).size, color, depth);
+    zc_emit_message(ZC_SEVERITY_INFO, color, (struct zc_text){text, size}, ZC_STACK_HERE(depth));
 }
 
 ZC_API void ___tracy_emit_messageL(const char *text, int32_t depth)
 {
-    ___tracy_emit_messageLC(text, 0, depth);
+    zc_emit_message(ZC_SEVERITY_INFO, 0, zc_text_of(text), ZC_STACK_HERE(depth));
+}
+
+ZC_API void ___tracy_emit_messageLC(const char *text, uint32_t color, int32_t depth)
+{
+    zc_emit_message(ZC_SEVERITY_INFO, color, zc_text_of(text), ZC_STACK_HERE(depth));
 }
 
 ZC_API void ___tracy_emit_message_appinfo(const char *text, size_t size)
@@ -195,6 +205,12 @@ ZC_API void ___tracy_emit_frame_mark_start(const char *name)
 ZC_API void ___tracy_emit_frame_mark_end(const char *name)
 {
     zc_frame_end(name);
+}
+
+ZC_API void ___tracy_emit_frame_image(const void *pixels, uint16_t width, uint16_t height,
+                                      uint8_t frames_ago, int32_t bottom_up)
+{
+    zc_frame_image(pixels, width, height, frames_ago, bottom_up);
 }
 
 /* ---- Threads, fibers and the life cycle ----------------------------------------------------- */

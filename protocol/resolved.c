@@ -1,0 +1,71 @@
+#include "protocol/resolved.h"
+
+enum {
+    ADDRESSES_MAX = 1 << 22,
+    BYTES_MAX = 512 << 20
+};
+
+struct extent {
+    size_t offset;
+    size_t size;
+};
+
+void zc_resolved_define(struct zc_resolved *resolved, uint64_t address, struct zc_text packed)
+{
+    size_t offset = resolved->packed.size;
+    if (!packed.size || offset > BYTES_MAX || resolved->addresses.count == ADDRESSES_MAX ||
+        zc_map_find(&resolved->addresses, address) ||
+        !zc_buffer_append(&resolved->packed, packed.data, packed.size))
+        return;
+    struct extent *extent = zc_map_add(&resolved->addresses, address, sizeof *extent);
+    if (extent)
+        *extent = (struct extent){offset, packed.size};
+}
+
+void zc_resolved_free(struct zc_resolved *resolved)
+{
+    zc_map_free(&resolved->addresses);
+    zc_buffer_free(&resolved->packed);
+}
+
+static struct zc_text packed_frames(const struct zc_resolved *resolved,
+                                    const struct zc_names *names, uint64_t address)
+{
+    if (zc_is_text_address(address))
+        return zc_text_frame(names, address);
+    const struct extent *extent = zc_map_find(&resolved->addresses, address);
+    if (!extent)
+        return zc_text_of(NULL);
+    return (struct zc_text){(const char *)resolved->packed.data + extent->offset, extent->size};
+}
+
+size_t zc_resolved_frames(const struct zc_resolved *resolved, const struct zc_names *names,
+                          uint32_t stack, struct zc_stack_frame *frames, size_t capacity)
+{
+    struct zc_addresses addresses = zc_stack_of(names, stack);
+    size_t count = 0;
+    for (size_t i = 0; i < addresses.depth && count < capacity; i++) {
+        uint64_t address = zc_stack_address(addresses, i);
+        const struct zc_module *module = zc_names_module_at(names, address);
+        struct zc_stack_frame frame = {
+            .address = address,
+            .function = "",
+            .file = "",
+            .module = module ? zc_names_string(names, module->path).data : "",
+            .offset = module ? address - module->bias : 0,
+        };
+
+        size_t first = count;
+        struct zc_text packed = packed_frames(resolved, names, address);
+        for (struct zc_code_frame code; count < capacity && zc_frame_unpack(&packed, &code);) {
+            frame.function = code.function.data;
+            frame.file = code.file.data;
+            frame.line = code.line;
+            frame.inlined = packed.size > 0;
+            frames[count++] = frame;
+        }
+        if (count == first)
+            frames[count++] = frame;
+    }
+    return count;
+}
