@@ -19,6 +19,17 @@ struct zc_text capture_frame_set(const struct capture *capture, uint32_t name)
     return name ? zc_names_string(capture->decoder->names, name) : zc_text_of("Frame");
 }
 
+struct zc_text capture_pool(const struct capture *capture, uint32_t name)
+{
+    return name ? zc_names_string(capture->decoder->names, name) : zc_text_of("Default");
+}
+
+struct zc_text capture_lock(const struct capture *capture, uint32_t location, uint32_t name)
+{
+    const struct zc_names *names = capture->decoder->names;
+    return name ? zc_names_string(names, name) : zc_names_label(names, location);
+}
+
 struct shown capture_show_faults(const struct capture *capture)
 {
     const struct zc_decoder *decoder = capture->decoder;
@@ -61,12 +72,36 @@ void capture_write_totals(const struct capture *capture, struct json *json)
 
 void capture_write_location(const struct capture *capture, struct json *json, uint32_t location)
 {
+    json_text(json, "name", zc_names_label(capture->decoder->names, location));
+    capture_write_source(capture, json, location);
+}
+
+void capture_write_source(const struct capture *capture, struct json *json, uint32_t location)
+{
     const struct zc_names *names = capture->decoder->names;
     const struct zc_location *source = zc_names_location(names, location);
-    json_text(json, "name", zc_names_label(names, location));
     json_text(json, "function", zc_names_string(names, source->function));
     json_text(json, "file", zc_names_string(names, source->file));
     json_uint(json, "line", source->line);
+}
+
+static void write_label(const struct capture *capture, struct json *json, const char *key,
+                        uint32_t name)
+{
+    if (name)
+        json_text(json, key, zc_names_string(capture->decoder->names, name));
+}
+
+void capture_write_category(const struct capture *capture, struct json *json, uint32_t category)
+{
+    json_uint(json, "category", category);
+    write_label(capture, json, "category_name", label_in(&capture->labels.categories, category));
+}
+
+void capture_write_gpu(const struct capture *capture, struct json *json, uint8_t gpu)
+{
+    json_uint(json, "gpu", gpu);
+    write_label(capture, json, "gpu_name", label_in(&capture->labels.gpus, gpu));
 }
 
 void capture_write_description(const struct capture *capture, struct json *json, const char *key,

@@ -3,6 +3,7 @@
 #define ZC_CLI_CAPTURE_H
 
 #include "cli/json.h"
+#include "cli/labels.h"
 #include "cli/show.h"
 #include "protocol/decoder.h"
 
@@ -11,6 +12,7 @@ struct capture {
     const struct zc_decoder *decoder;
     uint64_t first_time;
     uint64_t gaps; /* Among them, the history that was discarded before the first event. */
+    struct labels labels;
 };
 
 /* Takes every event; a caller in a hurry may leave out the edges of zones. */
@@ -19,6 +21,7 @@ static inline void capture_take(struct capture *capture, const struct zc_event *
     if (zc_unlikely(!capture->first_time))
         capture->first_time = capture->decoder->time;
     capture->gaps += event->kind == ZC_EV_GAP;
+    labels_learn(&capture->labels, event, capture->decoder->follower.restoring);
 }
 
 /* From the first event to the end. */
@@ -31,8 +34,10 @@ static inline int64_t capture_time(const struct capture *capture, uint64_t time)
     return (int64_t)(time - capture->decoder->process.start);
 }
 
-/* A frame set's name. */
+/* What things are called. A lock's `name` is 0 unless the program gave it one of its own. */
 struct zc_text capture_frame_set(const struct capture *capture, uint32_t name);
+struct zc_text capture_pool(const struct capture *capture, uint32_t name);
+struct zc_text capture_lock(const struct capture *capture, uint32_t location, uint32_t name);
 
 /* "0 gaps, 0 drops, 0 repairs" */
 struct shown capture_show_faults(const struct capture *capture);
@@ -44,10 +49,20 @@ struct shown capture_show_start(const struct capture *capture);
 void capture_write_process(const struct capture *capture, struct json *json);
 void capture_write_totals(const struct capture *capture, struct json *json);
 void capture_write_location(const struct capture *capture, struct json *json, uint32_t location);
+void capture_write_source(const struct capture *capture, struct json *json, uint32_t location);
+void capture_write_category(const struct capture *capture, struct json *json, uint32_t category);
+void capture_write_gpu(const struct capture *capture, struct json *json, uint8_t gpu);
 void capture_write_description(const struct capture *capture, struct json *json, const char *key,
                                const struct zc_event *event);
 
 /* The value of a plot point, as exactly as the program gave it. */
 void write_plot_value(struct json *json, const char *key, const struct zc_event *point);
+
+static inline float float_of(uint32_t bits)
+{
+    float value;
+    memcpy(&value, &bits, sizeof value);
+    return value;
+}
 
 #endif

@@ -117,6 +117,28 @@ void json_string(struct json *json, const char *key, const char *string)
     json_text(json, key, zc_text_of(string));
 }
 
+static char *write_hex(char *to, uint64_t value, int digits)
+{
+    while (digits--)
+        *to++ = "0123456789abcdef"[value >> 4 * digits & 15];
+    return to;
+}
+
+void json_hex(struct json *json, const char *key, struct zc_text bytes)
+{
+    advance(json, append(start_value(json, key), "\""));
+    for (size_t at = 0; at < bytes.size; at++)
+        advance(json, write_hex(reserve(json), (uint8_t)bytes.data[at], 2));
+    advance(json, append(reserve(json), "\""));
+}
+
+void json_address(struct json *json, const char *key, uint64_t address)
+{
+    char *to = append(start_value(json, key), "\"0x");
+    to = write_hex(to, address, 16 - __builtin_clzll(address | 1) / 4);
+    advance(json, append(to, "\""));
+}
+
 static void write_literal(struct json *json, const char *key, const char *literal)
 {
     advance(json, append(start_value(json, key), literal));

@@ -29,6 +29,10 @@ void json_close(struct json *json, char bracket);
 void json_text(struct json *json, const char *key, struct zc_text text);
 void json_string(struct json *json, const char *key, const char *string);
 
+/* Strings: two digits for each byte; and as "0x7f3a", since many readers round large numbers. */
+void json_hex(struct json *json, const char *key, struct zc_text bytes);
+void json_address(struct json *json, const char *key, uint64_t address);
+
 void json_bool(struct json *json, const char *key, bool value);
 void json_null(struct json *json, const char *key);
 void json_uint(struct json *json, const char *key, uint64_t value);

@@ -56,15 +56,33 @@ static void note_thread(struct profile *profile, const struct zc_thread *thread)
         *name = thread->name;
 }
 
+static void end_section(struct profile *profile, const struct zc_event *end)
+{
+    const struct section *section = zc_map_find(&profile->capture.labels.sections, end->value);
+    if (!section)
+        return;
+    uint64_t key = (uint64_t)section->category << 32 | section->name;
+    struct section_stats *stats = allocated(zc_map_get(&profile->sections, key, sizeof *stats));
+    spans_add(&stats->spans, section->begin, end->time);
+    stats->cut += section->restored || profile->capture.decoder->unwinding;
+}
+
+static void append(struct zc_buffer *buffer, const void *bytes, size_t size)
+{
+    allocated(zc_buffer_reserve(buffer, size));
+    zc_buffer_append(buffer, bytes, size);
+}
+
 /* Out of line, so that the edges of zones do not pay for its registers. */
 __attribute__((noinline)) static void take_other(struct profile *profile,
                                                  const struct zc_event *event)
 {
+    const struct zc_decoder *decoder = profile->capture.decoder;
     capture_take(&profile->capture, event);
     switch (event->kind) {
     case ZC_EV_THREAD:
     case ZC_EV_THREAD_NAME:
-        note_thread(profile, profile->capture.decoder->state.thread);
+        note_thread(profile, decoder->state.thread);
         break;
     case ZC_EV_MESSAGE:
         profile->messages++;
@@ -79,17 +97,38 @@ __attribute__((noinline)) static void take_other(struct profile *profile,
     case ZC_EV_FRAME_END:
         take_frame_event(profile, event);
         break;
+    case ZC_EV_ALLOC ... ZC_EV_DISCARD:
+        pools_take(&profile->pools, decoder, event);
+        break;
+    case ZC_EV_LOCK_WAIT ... ZC_EV_LOCK_DESTROY:
+        locks_take(&profile->locks, decoder, event);
+        break;
+    case ZC_EV_GPU_BEGIN ... ZC_EV_GPU_NEW:
+        gpu_zones_take(&profile->gpu_zones, decoder, event);
+        break;
+    case ZC_EV_IMAGE:
+        profile->images++;
+        break;
+    case ZC_EV_SECTION_END:
+        end_section(profile, event);
+        break;
     case ZC_EV_GAP:
+        pools_take(&profile->pools, decoder, event);
+        locks_take(&profile->locks, decoder, event);
+        gpu_zones_take(&profile->gpu_zones, decoder, event);
         ZC_MAP_FOR_EACH (slot, &profile->frame_sets)
             ((struct frame_stats *)slot->object)->start = 0;
         break;
     case ZC_EV_REPAIR:
-        allocated(zc_buffer_reserve(&profile->repairs, sizeof *event));
-        zc_buffer_append(&profile->repairs, event, sizeof *event);
+        append(&profile->repairs, event, sizeof *event);
+        break;
+    case ZC_EV_APP_INFO:
+        append(&profile->app_info, &event->id, sizeof event->id);
         break;
     default:
         break;
     }
+    labels_forget(&profile->capture.labels, event);
 }
 
 void profile_take(void *context, const struct zc_event *event)
@@ -103,14 +142,25 @@ void profile_take(void *context, const struct zc_event *event)
         take_other(profile, event);
 }
 
+void profile_finish(struct profile *profile)
+{
+    locks_finish(&profile->locks);
+}
+
 void profile_free(struct profile *profile)
 {
+    labels_free(&profile->capture.labels);
+    pools_free(&profile->pools);
+    gpu_zones_free(&profile->gpu_zones);
+    zc_map_free(&profile->locks.stats);
+    zc_map_free(&profile->sections);
     zones_free(&profile->zones);
     ZC_MAP_FOR_EACH (slot, &profile->frame_sets)
         histogram_free(&((struct frame_stats *)slot->object)->durations);
     zc_map_free(&profile->frame_sets);
     zc_map_free(&profile->plots);
     zc_map_free(&profile->threads);
+    zc_buffer_free(&profile->app_info);
     zc_buffer_free(&profile->repairs);
 }
 
@@ -120,13 +170,25 @@ static int compare_keys(const void *left, const void *right)
     return (a->key > b->key) - (a->key < b->key);
 }
 
-static int compare_totals(const void *left, const void *right)
+static int compare_totals(uint64_t a, uint64_t b, const void *left, const void *right)
+{
+    if (a == b)
+        return compare_keys(left, right);
+    return a < b ? 1 : -1;
+}
+
+static int compare_zones(const void *left, const void *right)
 {
     const struct zone_stats *a = ((const struct zc_map_slot *)left)->object;
     const struct zone_stats *b = ((const struct zc_map_slot *)right)->object;
-    if (a->total == b->total)
-        return compare_keys(left, right);
-    return a->total < b->total ? 1 : -1;
+    return compare_totals(a->total, b->total, left, right);
+}
+
+static int compare_spans(const void *left, const void *right)
+{
+    const struct spans *a = ((const struct zc_map_slot *)left)->object;
+    const struct spans *b = ((const struct zc_map_slot *)right)->object;
+    return compare_totals(a->total, b->total, left, right);
 }
 
 static struct zc_map_slot *sorted(const struct zc_map *map,
@@ -147,5 +209,10 @@ struct zc_map_slot *sorted_by_key(const struct zc_map *map)
 
 struct zc_map_slot *sorted_zones(const struct profile *profile)
 {
-    return sorted(&profile->zones.stats, compare_totals);
+    return sorted(&profile->zones.stats, compare_zones);
+}
+
+struct zc_map_slot *sorted_by_spans(const struct zc_map *map)
+{
+    return sorted(map, compare_spans);
 }

@@ -1,8 +1,12 @@
-/* The statistics of a stream of events. Memory grows with the names in it, not with its length. */
+/* The statistics of a stream of events. Memory grows with what is named or live, not with length.
+ */
 #ifndef ZC_CLI_PROFILE_H
 #define ZC_CLI_PROFILE_H
 
 #include "cli/capture.h"
+#include "cli/gpu_zones.h"
+#include "cli/locks.h"
+#include "cli/pools.h"
 #include "cli/zones.h"
 
 enum {
@@ -30,27 +34,43 @@ struct plot_stats {
     struct zc_event min, max, last;
 };
 
+struct section_stats {
+    struct spans spans;
+    uint64_t cut; /* Of those, the ones of which only a part was seen. */
+};
+
 /* All zeros, with capture.decoder set, is empty. */
 struct profile {
     struct capture capture;
     struct zones zones;
-    struct zc_map frame_sets; /* Of struct frame_stats, by name. */
-    struct zc_map plots;      /* Of struct plot_stats, by name. */
-    struct zc_map threads;    /* Of their names as uint32_t, by id. It keeps those that exited. */
-    struct zc_buffer repairs; /* Their ZC_EV_REPAIR events, in order. */
+    struct locks locks;
+    struct gpu_zones gpu_zones;
+    struct zc_map pools;       /* Of struct pool_stats, by name. */
+    struct zc_map sections;    /* Of struct section_stats, by category << 32 | name. */
+    struct zc_map frame_sets;  /* Of struct frame_stats, by name. */
+    struct zc_map plots;       /* Of struct plot_stats, by name. */
+    struct zc_map threads;     /* Of their names as uint32_t, by id. It keeps those that exited. */
+    struct zc_buffer app_info; /* Names as uint32_t, in order. */
+    struct zc_buffer repairs;  /* Their ZC_EV_REPAIR events, in order. */
     uint64_t messages;
+    uint64_t images;
 };
 
 /* A sink, whose context is the profile. */
 void profile_take(void *context, const struct zc_event *event);
+
+/* Call this after the last event, and before reading the statistics or freeing them. */
+void profile_finish(struct profile *profile);
 void profile_free(struct profile *profile);
 
 /*
  * These return a map's used slots and then an empty one, for the caller to free: in order of key,
- * which for names is the order of first use; and for zones, from the greatest total down.
+ * which for names is the order of first use; and from the greatest total down, for zones and for
+ * objects that start with a struct spans.
  */
 struct zc_map_slot *sorted_by_key(const struct zc_map *map);
 struct zc_map_slot *sorted_zones(const struct profile *profile);
+struct zc_map_slot *sorted_by_spans(const struct zc_map *map);
 
 /* The plot must have a finite point. */
 static inline double plot_mean(const struct plot_stats *plot)

@@ -57,6 +57,7 @@ static int run(int argc, char **argv)
     report.source = source_new((struct zc_sink){profile_take, &report});
     report.profile.capture.decoder = report.source->decoder;
     source_load(report.source, path, after_read);
+    profile_finish(&report.profile);
 
     if (json)
         report_json(&report.profile, top ? top : SIZE_MAX);
@@ -72,15 +73,15 @@ static int run(int argc, char **argv)
 
 const struct command report_command = {
     .name = "report",
-    .summary = "Print the statistics of a recording's zones, frames and plots",
+    .summary = "Print the statistics of a recording",
     .help = "Usage: zonecast report [--json] [--top N] FILE\n"
             "\n"
-            "Prints the statistics of a recording's zones, frames and plots.\n"
-            "A FILE of - is standard input.\n"
+            "Prints the statistics of a recording's zones, frames, plots, memory, locks,\n"
+            "GPU zones and sections. A FILE of - is standard input.\n"
             "\n"
             "Options:\n"
             "      --json   Print one JSON object, with times in nanoseconds\n"
-            "      --top N  List the N zones with the most total time, or 'all'\n"
+            "      --top N  List the first N zones, locks and so on, or 'all'\n"
             "               (default: 50, or all with --json)\n"
             "  -h, --help   Show this help\n"
             "\n"

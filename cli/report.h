@@ -4,7 +4,7 @@
 
 #include "cli/profile.h"
 
-/* `top` is the most zone locations to list. */
+/* `top` is the most zones to list, and the most of each of pools, locks, GPU zones and sections. */
 void report_text(const struct profile *profile, size_t top);
 void report_json(const struct profile *profile, size_t top);
 

@@ -82,6 +82,58 @@ static void write_plot(struct json *json, const struct capture *capture,
     write_plot_value(json, "last", &plot->last);
 }
 
+static void write_pool(struct json *json, const struct capture *capture,
+                       const struct zc_map_slot *slot)
+{
+    const struct pool_stats *pool = slot->object;
+    json_text(json, "name", capture_pool(capture, (uint32_t)slot->key));
+    json_uint(json, "allocations", pool->allocations);
+    json_uint(json, "frees", pool->frees);
+    json_uint(json, "peak_bytes", pool->peak_bytes);
+    json_uint(json, "live_bytes", pool->live_bytes);
+    json_uint(json, "live_blocks", pool->live.count);
+}
+
+static void write_lock(struct json *json, const struct capture *capture,
+                       const struct zc_map_slot *slot)
+{
+    const struct lock_stats *lock = slot->object;
+    json_text(json, "name", capture_lock(capture, slot->key >> 32, (uint32_t)slot->key));
+    capture_write_source(capture, json, slot->key >> 32);
+    json_uint(json, "holds", lock->holds.count);
+    json_uint(json, "contended", lock->contended);
+    json_uint(json, "wait_total", lock->waits.total);
+    json_uint(json, "wait_max", lock->waits.max);
+    json_uint(json, "hold_total", lock->holds.total);
+    json_uint(json, "hold_max", lock->holds.max);
+}
+
+static void write_spans(struct json *json, const struct spans *spans)
+{
+    json_uint(json, "count", spans->count);
+    json_uint(json, "total", spans->total);
+    json_uint(json, "mean", spans_mean(spans));
+    json_uint(json, "max", spans->max);
+}
+
+static void write_gpu_zone(struct json *json, const struct capture *capture,
+                           const struct zc_map_slot *slot)
+{
+    capture_write_location(capture, json, (uint32_t)slot->key);
+    capture_write_gpu(capture, json, (uint8_t)(slot->key >> 32));
+    write_spans(json, slot->object);
+}
+
+static void write_section(struct json *json, const struct capture *capture,
+                          const struct zc_map_slot *slot)
+{
+    const struct section_stats *section = slot->object;
+    write_name(json, capture, (uint32_t)slot->key);
+    capture_write_category(capture, json, slot->key >> 32);
+    write_spans(json, &section->spans);
+    json_uint(json, "cut", section->cut);
+}
+
 /* Writes an object for each of the sorted slots, and frees them. */
 static void write_array(struct json *json, const char *key, const struct capture *capture,
                         struct zc_map_slot *slots, write_fields *write)
@@ -96,13 +148,44 @@ static void write_array(struct json *json, const char *key, const struct capture
     free(slots);
 }
 
+/* Ends the sorted slots after the first `top`. */
+static struct zc_map_slot *first(size_t top, struct zc_map_slot *slots)
+{
+    size_t count = 0;
+    while (count < top && slots[count].object)
+        count++;
+    slots[count].object = NULL;
+    return slots;
+}
+
+static void write_resources(struct json *json, const struct profile *profile, size_t top)
+{
+    const struct {
+        const char *key;
+        const struct zc_map *map;
+        struct zc_map_slot *(*sorted)(const struct zc_map *map);
+        write_fields *write;
+    } parts[] = {
+        {"memory", &profile->pools, sorted_by_key, write_pool},
+        {"locks", &profile->locks.stats, sorted_by_spans, write_lock},
+        {"gpu_zones", &profile->gpu_zones.stats, sorted_by_spans, write_gpu_zone},
+        {"sections", &profile->sections, sorted_by_spans, write_section},
+    };
+    for (size_t i = 0; i < ZC_COUNT(parts); i++) {
+        if (parts[i].map->count)
+            write_array(json, parts[i].key, &profile->capture,
+                        first(top, parts[i].sorted(parts[i].map)), parts[i].write);
+    }
+    if (profile->images)
+        json_uint(json, "images", profile->images);
+}
+
 static void write_notices(struct json *json, const struct profile *profile)
 {
     const struct zc_decoder *decoder = profile->capture.decoder;
-    const struct zc_buffer *app_info = &decoder->state.app_info;
     json_open(json, "app_info", '[');
-    for (size_t at = 0; at < app_info->size; at += sizeof(uint32_t))
-        json_text(json, NULL, zc_names_string(decoder->names, zc_load32(app_info->data + at)));
+    for (size_t place = 0, name; (name = zc_state_next_app_info(&decoder->state, &place));)
+        json_text(json, NULL, zc_names_string(decoder->names, name));
     json_close(json, ']');
 
     const struct zc_event *repairs = (const void *)profile->repairs.data;
@@ -115,9 +198,6 @@ static void write_notices(struct json *json, const struct profile *profile)
 void report_json(const struct profile *profile, size_t top)
 {
     const struct capture *capture = &profile->capture;
-    struct zc_map_slot *zones = sorted_zones(profile);
-    zones[zc_min(top, profile->zones.stats.count)].object = NULL;
-
     struct json *json = &(struct json){0};
     json_open(json, NULL, '{');
     capture_write_process(capture, json);
@@ -128,9 +208,10 @@ void report_json(const struct profile *profile, size_t top)
     write_array(json, "threads", capture, sorted_by_key(&profile->threads), write_thread);
     write_array(json, "fibers", capture, sorted_by_key(&capture->decoder->state.fibers),
                 write_fiber);
-    write_array(json, "zones", capture, zones, write_zone);
+    write_array(json, "zones", capture, first(top, sorted_zones(profile)), write_zone);
     write_array(json, "frame_sets", capture, sorted_by_key(&profile->frame_sets), write_frame_set);
     write_array(json, "plots", capture, sorted_by_key(&profile->plots), write_plot);
+    write_resources(json, profile, top);
     json_close(json, '}');
     json_flush(json);
 }

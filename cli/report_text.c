@@ -1,6 +1,6 @@
 #include "cli/report.h"
 
-#include "cli/table.h"
+#include "cli/page.h"
 #include "protocol/describe.h"
 
 #include <inttypes.h>
@@ -14,17 +14,6 @@ enum {
     LABEL_COLUMNS = 10,
     NAMES_LISTED = 12
 };
-
-struct page {
-    const struct profile *profile;
-    const struct zc_decoder *decoder;
-    size_t width;
-};
-
-static struct shown show_name(const struct page *page, uint64_t name)
-{
-    return show_text(zc_names_string(page->decoder->names, name));
-}
 
 /* ---- Summary -------------------------------------------------------------------------------- */
 
@@ -79,9 +68,9 @@ static void print_summary(const struct page *page)
                          show_text(zc_text_of(decoder->process.name)).text, decoder->process.pid,
                          capture_show_start(capture).text)
                         .text);
-    const struct zc_buffer *app_info = &decoder->state.app_info;
-    for (size_t at = 0; at < app_info->size; at += sizeof(uint32_t))
-        print_field(page, at ? "" : "Info", show_name(page, zc_load32(app_info->data + at)).text);
+    size_t place = 0;
+    for (uint32_t name, n = 0; (name = zc_state_next_app_info(&decoder->state, &place)); n++)
+        print_field(page, n ? "" : "Info", show_name(page, name).text);
 
     uint64_t zones = 0;
     ZC_MAP_FOR_EACH (slot, &profile->zones.stats)
@@ -92,6 +81,8 @@ static void print_summary(const struct page *page)
                      show_counted(zones, "zone").text,
                      show_counted(profile->messages, "message").text)
                     .text);
+    if (profile->images)
+        print_field(page, "Images", show_count(profile->images).text);
     print_names(page, "Threads", &profile->threads, show_thread);
     print_names(page, "Fibers", &decoder->state.fibers, show_fiber);
     print_field(
@@ -108,20 +99,7 @@ static void print_summary(const struct page *page)
 
 /* ---- Tables --------------------------------------------------------------------------------- */
 
-/* `headings` ends in a null. */
-static void add_headings(struct table *table, const char *const headings[])
-{
-    while (*headings)
-        table_add(table, *headings++);
-}
-
-#define ADD_HEADINGS(table, ...) add_headings(table, (const char *const[]){__VA_ARGS__, NULL})
 #define STATISTIC_HEADINGS "Mean", "Min", "p50", "p99", "Max"
-
-static void add_duration(struct table *table, uint64_t nanoseconds)
-{
-    table_add(table, show_duration((double)nanoseconds).text);
-}
 
 static void add_statistics(struct table *table, const struct histogram *durations)
 {
@@ -131,14 +109,6 @@ static void add_statistics(struct table *table, const struct histogram *duration
         else
             table_add(table, "-");
     }
-}
-
-static struct shown show_source(const struct page *page, uint64_t location)
-{
-    const struct zc_location *source = zc_names_location(page->decoder->names, location);
-    if (!source->file)
-        return show("%s", "");
-    return show("%s:%" PRIu32, basename(show_name(page, source->file).text), source->line);
 }
 
 /* Equal labels have one handle, since names are interned by content. */
@@ -159,13 +129,13 @@ static struct shown show_label(const struct page *page, const struct zc_map *use
 }
 
 /* Returns whether any of those listed was cut. */
-static bool print_zones(const struct page *page, size_t top)
+static bool print_zones(const struct page *page)
 {
     size_t count = page->profile->zones.stats.count;
     struct zc_map_slot *slots = sorted_zones(page->profile);
     struct zc_map uses = {0};
     bool any_cut = false;
-    top = zc_min(top, count);
+    size_t top = zc_min(page->top, count);
     for (size_t i = 0; i < top; i++) {
         ++*(size_t *)allocated(zc_map_get(&uses, label_handle(page, slots[i].key), sizeof(size_t)));
         any_cut |= ((const struct zone_stats *)slots[i].object)->cut > 0;
@@ -188,9 +158,7 @@ static bool print_zones(const struct page *page, size_t top)
         add_statistics(&table, &zone->durations);
         table_add(&table, show_source(page, slots[i].key).text);
     }
-    table_print(&table);
-    if (top < count)
-        printf("… and %s more, which --top all lists\n", show_count(count - top).text);
+    print_top(page, &table, count);
 
     zc_map_free(&uses);
     free(slots);
@@ -270,11 +238,12 @@ static void print_plots(const struct page *page)
 
 void report_text(const struct profile *profile, size_t top)
 {
-    struct page page = {profile, profile->capture.decoder, screen_columns(STDOUT_FILENO)};
+    struct page page = {profile, profile->capture.decoder, screen_columns(STDOUT_FILENO), top};
     print_summary(&page);
-    bool any_cut = print_zones(&page, top);
+    bool any_cut = print_zones(&page);
     print_frames(&page);
     print_plots(&page);
+    print_resources(&page);
 
     if (profile->zones.stats.count || profile->frame_sets.count)
         printf("\np50 and p99 are within %.1f%%.\n", 100 * HISTOGRAM_ERROR);

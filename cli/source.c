@@ -101,6 +101,21 @@ static void outlast_one_interrupt(void)
         sigaction(SIGINT, &action, NULL);
 }
 
+/* Symbols may follow their use. What is wrong with the file is left for the second reading. */
+static void read_symbols(struct zc_decoder *decoder, int fd, const char *name)
+{
+    struct source *scout = source_new((struct zc_sink){0});
+    off_t start = lseek(fd, 0, SEEK_CUR);
+    while (source_read(scout, fd) > 0) {
+    }
+    source_finish(scout);
+    decoder->resolved = scout->decoder->resolved;
+    scout->decoder->resolved = (struct zc_resolved){0};
+    source_free(scout);
+    if (lseek(fd, start, SEEK_SET) < 0)
+        die("cannot read %s again: %s", name, strerror(errno));
+}
+
 void source_load(struct source *source, const char *path,
                  void (*after_read)(void *context, uint64_t file_size))
 {
@@ -113,6 +128,8 @@ void source_load(struct source *source, const char *path,
         die("%s is a terminal, not a recording", name);
     if (S_ISFIFO(status.st_mode))
         outlast_one_interrupt();
+    if (S_ISREG(status.st_mode) && source->symbols_first)
+        read_symbols(source->decoder, fd, name);
 
     ptrdiff_t result;
     while ((result = source_read(source, fd)) > 0)

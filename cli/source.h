@@ -6,7 +6,8 @@
 
 struct source {
     struct zc_decoder *decoder;
-    uint64_t size; /* Bytes read so far. */
+    uint64_t size;      /* Bytes read so far. */
+    bool symbols_first; /* Set it for source_load() to read a file's symbols before its events. */
 
     /* After source_read(), the buffer starts with what the decoder took: a header, whole frames. */
     size_t taken;

@@ -6,6 +6,7 @@ e2e_env = {'ZONECAST_BUILD_DIR': meson.project_build_root(), 'PYTHONDONTWRITEBYT
 
 # Each name stands for a file test_NAME.py.
 e2e_tests = ['abi', 'access', 'api', 'build', 'history', 'life', 'model', 'repair', 'tracy_tools']
+e2e_tests += ['extras', 'gpu', 'late', 'locks', 'memory', 'stress']
 
 foreach name : e2e_tests
   test(name, python, args: files('test_@0@.py'.format(name)), env: e2e_env, suite: 'e2e', timeout: 300,
@@ -13,7 +14,7 @@ foreach name : e2e_tests
 endforeach
 
 compose = executable('compose', 'compose.c', dependencies: protocol_dep)
-foreach name : ['cli_read', 'cli_record']
+foreach name : ['cli_read', 'cli_record', 'cli_resources']
   test(name, python, args: files('test_@0@.py'.format(name)), env: e2e_env, suite: 'e2e', timeout: 300,
        depends: [zonecast_command, compose, game, hello])
 endforeach

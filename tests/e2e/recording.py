@@ -14,8 +14,14 @@ ZONE_END, ZONE_BEGIN, ZONE_TEXT, ZONE_NAME, ZONE_COLOR, ZONE_VALUE, MESSAGE = ra
 THREAD, THREAD_NAME, THREAD_EXIT, FIBER_ENTER, FIBER_LEAVE = range(8, 13)
 PLOT_INT, PLOT_FLOAT, PLOT_DOUBLE, PLOT_CONFIG = range(16, 20)
 FRAME_MARK, FRAME_START, FRAME_END, APP_INFO = range(20, 24)
+ALLOC, FREE, DISCARD = range(24, 27)
+WAIT, OBTAIN, RELEASE, WAIT_SHARED, OBTAIN_SHARED, RELEASE_SHARED = range(32, 38)
+LOCK_MARK, LOCK_NAME, LOCK_DESTROY = range(38, 41)
+GPU_BEGIN, GPU_END, GPU_TIME, GPU_NEW, GPU_NAME, GPU_CALIBRATE, GPU_SYNC = range(48, 55)
+IMAGE_DATA, IMAGE, SECTION_BEGIN, SECTION_END, CPU_LOAD = range(56, 61)
+SECTION_CATEGORY, PARAMETER, CPU = range(64, 67)
 DROPS = 98
-PROCESS, HOST, STRING, LOCATION, END = range(112, 117)
+PROCESS, HOST, STRING, LOCATION, END, MODULE, FRAMES = range(112, 119)
 
 
 def zonecast():
@@ -29,6 +35,14 @@ def parse(text):
         raise AssertionError(f"{word} is not JSON")
 
     return json.loads(text, parse_constant=refuse)
+
+
+def by_name(rows):
+    return {row["name"]: row for row in rows}
+
+
+def float_bits(value):
+    return int.from_bytes(struct.pack("<f", value), "little")
 
 
 def frames(data):
@@ -55,18 +69,21 @@ class Recording:
         self.event(THREAD, id=1)
 
     def event(self, kind, time=None, id=0, aux=0, value=0, text=b"", name=None):
-        id = id if name is None else self._string(name)
+        id = id if name is None else self.string(name)
         time = 0 if time is None else START + time
         text = text.encode() if isinstance(text, str) else text
         self._lines.append(f"event {kind} {id} {aux} {time} {value % 2**64} {text.hex()}")
 
-    def begin(self, name, time, line=10):
+    def location(self, name, line=10):
         if (name, line) not in self._locations:
             self._locations[name, line] = 8 + len(self._locations)
-            names = [self._string(text) for text in (name, "work", "src/demo.c")]
+            names = [self.string(text) for text in (name, "work", "src/demo.c")]
             source = struct.pack("<5I", *names, line, 0)
             self.event(LOCATION, id=self._locations[name, line], text=source)
-        self.event(ZONE_BEGIN, time, id=self._locations[name, line])
+        return self._locations[name, line]
+
+    def begin(self, name, time, line=10):
+        self.event(ZONE_BEGIN, time, id=self.location(name, line))
 
     def end(self, time):
         self.event(ZONE_END, time)
@@ -98,7 +115,7 @@ class Recording:
         script = "".join(line + "\n" for line in self._lines).encode()
         return subprocess.run(compose, input=script, stdout=subprocess.PIPE, check=True).stdout
 
-    def _string(self, text):
+    def string(self, text):
         if text not in self._strings:
             self._strings[text] = 16 + len(self._strings)
             self.event(STRING, id=self._strings[text], text=text)

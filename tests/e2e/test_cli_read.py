@@ -7,13 +7,9 @@ import unicodedata
 
 import harness
 import recording as r
-from recording import Recording, zonecast
+from recording import Recording, by_name, zonecast
 
 INCOMPLETE = re.compile(r"zonecast: in.zcast is incomplete: .*\n")
-
-
-def by_name(rows):
-    return {row["name"]: row for row in rows}
 
 
 def columns(line):
@@ -154,6 +150,16 @@ class Text(r.Test):
             capture.event(kind, 1, name=self.AWKWARD)
         capture.begin(self.AWKWARD, 2)
         capture.event(r.FRAME_END, 3, name=self.AWKWARD)
+        name, place = capture.string(self.AWKWARD), capture.location(self.AWKWARD)
+        capture.event(r.ALLOC, 3, id=name, value=8)
+        capture.event(r.OBTAIN, 3, id=place, value=2)
+        capture.event(r.SECTION_CATEGORY, id=1, aux=name)
+        capture.event(r.SECTION_BEGIN, 3, id=name, aux=1, value=1)
+        capture.event(r.GPU_NEW, 3, id=1 << 8, aux=r.float_bits(1))
+        capture.event(r.GPU_NAME, 3, aux=name)
+        for query, kind in enumerate((r.GPU_BEGIN, r.GPU_END)):
+            capture.event(kind, 3, id=place * (kind == r.GPU_BEGIN), value=query)
+            capture.event(r.GPU_TIME, 3, id=query, value=query)
         capture.event(r.MESSAGE, 4, text=self.AWKWARD * 2000)
         return capture.finish(5)
 

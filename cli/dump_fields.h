@@ -1,0 +1,20 @@
+/* What each kind of event is called in a dump, and the fields of its line. */
+#ifndef ZC_CLI_DUMP_FIELDS_H
+#define ZC_CLI_DUMP_FIELDS_H
+
+#include "cli/capture.h"
+
+struct dump_line {
+    struct json *json;
+    const struct capture *capture;
+    const struct zc_event *event;
+    const struct zc_thread *thread;
+};
+
+/* Null for a kind that has no line. */
+const char *dump_kind_name(enum zc_kind kind);
+
+/* Adds the event's fields to an open object. */
+void dump_write_fields(const struct dump_line *line);
+
+#endif
