@@ -5,10 +5,12 @@ Each case is written once (cases/) and compiled for each interface (interfaces/)
 shared libraries with their default settings. The stock client's system tracing is off, which only
 favours it. A case has two shapes: an empty loop, and a seeded mix of 256 names, changing texts and
 values, irregular nesting and irregular work. The floor is the same code, in the same process, with
-a bare clock read for each timestamp. Overhead is CPU time above the floor.
+a bare clock read for each timestamp; it has the same malloc and pthread mutex, and two reads for a
+hold. Overhead is CPU time above the floor.
 
-For each case, shape and thread count, every contender gets a process and a peer on loopback. One
-round is played unmeasured, so start-up and the first growth of the queues are left out. Then the
+For each case, shape and thread count, every contender gets a process and a peer on loopback. Each
+plays the same rounds of warm-up, which leave out start-up, the growth of queues, and the page
+faults of zonecast's history as it first fills; `--warm-up 1` counts those faults. Then the
 contenders take turns at rounds, each just after a round of its own floor, and medians are shown.
 
   caller  The CPU clocks of the threads that make the calls.
@@ -28,18 +30,19 @@ import platform
 import subprocess
 import sys
 import tempfile
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
 from harness import comparison, network, overhead
 from harness.catalogue import CASES, CONTENDERS, SHAPES, Case, Contender
-from harness.overhead import Cell, Results
+from harness.overhead import Cell, Results, Schedule
 from harness.programs import STOCK_SONAME, BenchError, Build
 from harness.scenarios import SCENARIOS, Plan
 from harness.tables import Outcome, verdict_table
 
 NO_FIBERS = "The stock client is left out: its usual build has no fibers. See --stock-fibers."
+WARM_UP_HELP = "default 18: the smallest events take 17 million to fill the history"
 
 
 def at_least(minimum: int) -> Callable[[str], int]:
@@ -76,6 +79,7 @@ def parse_arguments() -> argparse.Namespace:
     add = parser.add_argument
     add("--threads", type=thread_counts, default=[1, 2, 8], metavar="N,M", help="default 1,2,8")
     add("--repeats", type=at_least(1), default=5, metavar="N", help="rounds; default 5")
+    add("--warm-up", type=at_least(1), default=18, metavar="ROUNDS", help=WARM_UP_HELP)
     add("--ops", type=at_least(1000), default=10**6, metavar="N", help="a round; default 1000000")
     add("--stock-fibers", type=Path, metavar="DIR", help="has a libTracyClient.so with fibers")
     add("--json", type=Path, metavar="FILE", help="also write every figure here")
@@ -109,6 +113,17 @@ def cells_of(case: Case, arguments: argparse.Namespace) -> list[Cell]:
     return [Cell(case, shape, count) for shape in arguments.shape for count in arguments.threads]
 
 
+def schedule_of(case: Case, arguments: argparse.Namespace) -> Schedule:
+    return Schedule(int(arguments.ops * case.share), arguments.warm_up, arguments.repeats)
+
+
+def notes_on(case: Case, plan: Plan, schedule: Schedule) -> Iterator[str]:
+    if case.needs_fibers and not plan.build.fibers:
+        yield NO_FIBERS
+    if case.share != 1:
+        yield f"A round has {schedule.operations:,} operations."
+
+
 def describe_machine() -> str:
     lines = Path("/proc/cpuinfo").read_text().splitlines()
     models = [line.split(":")[1].strip() for line in lines if line.startswith("model name")]
@@ -124,18 +139,19 @@ def measure(plan: Plan, cases: Sequence[Case], arguments: argparse.Namespace) ->
         print(outcome.table.markdown(), flush=True)
 
     machine = describe_machine()
-    print(f"{machine}. Medians of {plan.repeats} rounds of {arguments.ops:,} operations.")
+    rounds = f"{plan.repeats} rounds of {arguments.ops:,} operations"
+    print(f"{machine}. Medians of {rounds}, after {arguments.warm_up} of warm-up.")
     print(comparison.LEGEND, flush=True)
 
     all_results: Results = {}
     for case in cases:
-        contenders = contenders_for(case, plan)
+        contenders, schedule = contenders_for(case, plan), schedule_of(case, arguments)
         results = {
-            cell: overhead.measure(plan.build, cell, contenders, arguments.ops, plan.repeats)
+            cell: overhead.measure(plan.build, cell, contenders, schedule)
             for cell in cells_of(case, arguments)
         }
         all_results |= results
-        note = NO_FIBERS if case.needs_fibers and not plan.build.fibers else ""
+        note = " ".join(notes_on(case, plan, schedule))
         show(case.name, comparison.outcome(case, results, note))
     for name, scenario in SCENARIOS.items():
         if name in arguments.only:
@@ -150,6 +166,7 @@ def measure(plan: Plan, cases: Sequence[Case], arguments: argparse.Namespace) ->
         document = {
             "machine": machine,
             "operations": arguments.ops,
+            "warm_up": arguments.warm_up,
             "results": {name: outcome.figures for name, outcome in outcomes.items()},
             "targets": [asdict(verdict) for verdict in verdicts],
         }
@@ -170,7 +187,7 @@ def run(arguments: argparse.Namespace, scratch: Path) -> None:
     elif cases:
         cell, contender = cells_of(cases[0], arguments)[0], contenders_for(cases[0], plan)[0]
         print(f"Profiling {contender.title}: {cell}", flush=True)
-        overhead.profile(build, cell, contender, arguments.ops, arguments.perf)
+        overhead.profile(build, cell, contender, schedule_of(cell.case, arguments), arguments.perf)
     else:
         raise BenchError("--perf needs a case, and a client that can play it")
 

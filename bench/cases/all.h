@@ -7,10 +7,14 @@
 #include "fiber.h"
 #include "frame.h"
 #include "location.h"
+#include "lock.h"
+#include "memory.h"
 #include "message.h"
 #include "plot.h"
+#include "stack.h"
 #include "text.h"
 #include "zone.h"
 
-#define ALL_CASES \
-    CASE(zone), CASE(location), CASE(text), CASE(message), CASE(plot), CASE(frame), CASE(fiber)
+#define ALL_CASES                                                                                \
+    CASE(zone), CASE(location), CASE(text), CASE(message), CASE(plot), CASE(frame), CASE(fiber), \
+        CASE(stack), CASE(memory), CASE(lock)

@@ -4,23 +4,26 @@
 
 #include "driver/player.h"
 
-#define SITE_FUNCTION(body, noun, verb)                                                \
-    static void noun##_##verb##_##body(struct player *player, const struct step *step) \
-    {                                                                                  \
-        PROBE_ZONE(zone, #noun " " #verb);                                             \
-        body(zone, player, step);                                                      \
+#define SITE_FUNCTION(noun, verb, function, probe, body)                                   \
+    static void noun##_##verb##_##function(struct player *player, const struct step *step) \
+    {                                                                                      \
+        probe(zone, #noun " " #verb);                                                      \
+        body(zone, player, step);                                                          \
     }
 
-#define SITE_ADDRESS(body, noun, verb) noun##_##verb##_##body,
+#define SITE_ADDRESS(noun, verb, function) noun##_##verb##_##function,
 
-/* Defines `function`, which opens the zone that the step names and expands `body` inside it. */
-#define DEFINE_STEP_WITH_SITES(function, body)                                           \
-    EACH_NAME(SITE_FUNCTION, body)                                                       \
+/* Defines `function`: `probe` opens the zone that the step names, and `body` runs inside it. */
+#define DEFINE_STEP_WITH_SITES(function, probe, body)                                    \
+    EACH_NAME(SITE_FUNCTION, function, probe, body)                                      \
     static void function(struct player *player, const struct step *step)                 \
     {                                                                                    \
         static void (*const sites[NAME_COUNT])(struct player *, const struct step *) = { \
-            EACH_NAME(SITE_ADDRESS, body)};                                              \
+            EACH_NAME(SITE_ADDRESS, function)};                                          \
         sites[step->name](player, step);                                                 \
     }
+
+/* The body of a zone that has nothing added to it. */
+#define PLAIN(zone, player, step) player_inside(player, step, (step)->children)
 
 #endif

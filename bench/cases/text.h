@@ -14,4 +14,4 @@ static void text_loop(struct player *player, size_t count)
 #define NOTED(zone, player, step)                                                             \
     probe_zone_text(zone, script.notes[(step)->text].bytes, script.notes[(step)->text].size); \
     player_inside(player, step, (step)->children)
-DEFINE_STEP_WITH_SITES(text_step, NOTED)
+DEFINE_STEP_WITH_SITES(text_step, PROBE_ZONE, NOTED)

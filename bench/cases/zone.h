@@ -9,5 +9,4 @@ static void zone_loop(struct player *player, size_t count)
     }
 }
 
-#define PLAIN(zone, player, step) player_inside(player, step, (step)->children)
-DEFINE_STEP_WITH_SITES(zone_step, PLAIN)
+DEFINE_STEP_WITH_SITES(zone_step, PROBE_ZONE, PLAIN)

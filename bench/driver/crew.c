@@ -20,9 +20,8 @@ static struct {
     unsigned size;
 } crew;
 
-static void *serve(void *argument)
+static void serve(struct member *member)
 {
-    struct member *member = argument;
     for (;;) {
         pthread_barrier_wait(&crew.barrier);
         const struct job *job = crew.job;
@@ -35,6 +34,22 @@ static void *serve(void *argument)
         member->cpu_ns = clock_ns(CLOCK_THREAD_CPUTIME_ID) - start;
         pthread_barrier_wait(&crew.barrier);
     }
+}
+
+/* Puts real frames beneath the cases, so that every call stack has as many as it asks for. */
+__attribute__((noinline)) static void descend(struct member *member, unsigned frames)
+{
+    static void (*volatile const bottom)(struct member *) = serve; /* It might return. */
+    if (frames)
+        descend(member, frames - 1);
+    else
+        bottom(member);
+    __asm__ volatile(""); /* No tail call. */
+}
+
+static void *start_member(void *member)
+{
+    descend(member, STACK_DEPTH);
     return NULL;
 }
 
@@ -49,7 +64,7 @@ void crew_start(unsigned threads)
         pthread_t thread;
         crew.members[i].index = i;
         player_init(&crew.members[i].player, i);
-        if (pthread_create(&thread, NULL, serve, &crew.members[i]))
+        if (pthread_create(&thread, NULL, start_member, &crew.members[i]))
             errx(EXIT_FAILURE, "cannot start %u threads", threads);
     }
 }

@@ -16,6 +16,7 @@
 
 #include "crew.h"
 #include "ticks.h"
+#include "words.h"
 
 static const struct bench_case *find_case(const struct bench_case *cases, const char *name)
 {
@@ -53,27 +54,26 @@ static void time_each(struct job job)
     double tick_ns = elapsed_ns / (double)(ticks() - start_ticks);
 
     qsort(job.samples, job.count, sizeof *job.samples, compare_samples);
-    printf("%.0f %.0f\n", job.samples[job.count / 2] * tick_ns,
-           job.samples[job.count * 999 / 1000] * tick_ns);
+    uint32_t median = job.samples[job.count / 2], tail = job.samples[job.count * 999 / 1000];
+    printf("%.0f %.0f\n", median * tick_ns, tail * tick_ns);
     free(job.samples);
 }
 
 int main(int argc, char **argv)
 {
-    if (argc != 2 || atoi(argv[1]) < 1)
+    if (argc != 2)
         errx(EXIT_FAILURE, "usage: %s THREADS", argv[0]);
     script_generate();
-    crew_start((unsigned)atoi(argv[1]));
+    crew_start((unsigned)take_number(&argv[1], 1, 4096));
 
-    char verb[8], side[8], name[32], shape[8];
-    size_t count;
-    while (scanf("%7s %7s %31s %7s %zu", verb, side, name, shape, &count) == 5 && count) {
-        const struct job job = {
-            .bench_case = find_case(strcmp(side, "floor") == 0 ? floor_cases : client_cases, name),
-            .varied = strcmp(shape, "varied") == 0,
-            .count = count,
-        };
-        if (strcmp(verb, "time") == 0)
+    for (char line[128], *rest; (rest = fgets(line, sizeof line, stdin));) {
+        bool timed = strcmp(take_word(&rest), "time") == 0;
+        bool floor = strcmp(take_word(&rest), "floor") == 0;
+        struct job job = {0};
+        job.bench_case = find_case(floor ? floor_cases : client_cases, take_word(&rest));
+        job.varied = strcmp(take_word(&rest), "varied") == 0;
+        job.count = take_number(&rest, 1, SIZE_MAX);
+        if (timed)
             time_each(job);
         else
             run(&job);

@@ -7,21 +7,26 @@ enum {
 };
 
 /* clang-format off */
-#define EACH_VERB(X, with, noun)                                                                   \
-    X(with, noun, run) X(with, noun, load) X(with, noun, sort) X(with, noun, flush)                \
-    X(with, noun, parse) X(with, noun, update) X(with, noun, submit) X(with, noun, resolve)        \
-    X(with, noun, prepare) X(with, noun, validate) X(with, noun, serialize)                        \
-    X(with, noun, find_free_slot) X(with, noun, rebuild_index) X(with, noun, wait_for_jobs)        \
-    X(with, noun, collect_garbage) X(with, noun, apply_pending_changes)
+#define EACH_VERB(X, noun, ...)                                                                    \
+    X(noun, run, __VA_ARGS__) X(noun, load, __VA_ARGS__)                                           \
+    X(noun, sort, __VA_ARGS__) X(noun, flush, __VA_ARGS__)                                         \
+    X(noun, parse, __VA_ARGS__) X(noun, update, __VA_ARGS__)                                       \
+    X(noun, submit, __VA_ARGS__) X(noun, resolve, __VA_ARGS__)                                     \
+    X(noun, prepare, __VA_ARGS__) X(noun, validate, __VA_ARGS__)                                   \
+    X(noun, serialize, __VA_ARGS__) X(noun, find_free_slot, __VA_ARGS__)                           \
+    X(noun, rebuild_index, __VA_ARGS__) X(noun, wait_for_jobs, __VA_ARGS__)                        \
+    X(noun, collect_garbage, __VA_ARGS__) X(noun, apply_pending_changes, __VA_ARGS__)
 
-/* Expands X(with, noun, verb) for every name. */
-#define EACH_NAME(X, with)                                                                         \
-    EACH_VERB(X, with, ui) EACH_VERB(X, with, net) EACH_VERB(X, with, mesh)                        \
-    EACH_VERB(X, with, audio) EACH_VERB(X, with, cache) EACH_VERB(X, with, query)                  \
-    EACH_VERB(X, with, script) EACH_VERB(X, with, shader) EACH_VERB(X, with, physics)              \
-    EACH_VERB(X, with, terrain) EACH_VERB(X, with, renderer) EACH_VERB(X, with, animation)         \
-    EACH_VERB(X, with, scheduler) EACH_VERB(X, with, navigation)                                   \
-    EACH_VERB(X, with, asset_stream) EACH_VERB(X, with, particle_system)
+/* Expands X(noun, verb, ...) for every name. */
+#define EACH_NAME(X, ...)                                                                          \
+    EACH_VERB(X, ui, __VA_ARGS__) EACH_VERB(X, net, __VA_ARGS__)                                   \
+    EACH_VERB(X, mesh, __VA_ARGS__) EACH_VERB(X, audio, __VA_ARGS__)                               \
+    EACH_VERB(X, cache, __VA_ARGS__) EACH_VERB(X, query, __VA_ARGS__)                              \
+    EACH_VERB(X, script, __VA_ARGS__) EACH_VERB(X, shader, __VA_ARGS__)                            \
+    EACH_VERB(X, physics, __VA_ARGS__) EACH_VERB(X, terrain, __VA_ARGS__)                          \
+    EACH_VERB(X, renderer, __VA_ARGS__) EACH_VERB(X, animation, __VA_ARGS__)                       \
+    EACH_VERB(X, scheduler, __VA_ARGS__) EACH_VERB(X, navigation, __VA_ARGS__)                     \
+    EACH_VERB(X, asset_stream, __VA_ARGS__) EACH_VERB(X, particle_system, __VA_ARGS__)
 /* clang-format on */
 
 #endif

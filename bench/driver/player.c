@@ -5,7 +5,7 @@
 void player_init(struct player *player, unsigned index)
 {
     /* A prime stride keeps the threads from saying the same thing at the same time. */
-    *player = (struct player){.position = (size_t)index * 4099};
+    *player = (struct player){.position = (size_t)index * 4099, .random = index};
     for (unsigned i = 0; i < FIBERS_PER_THREAD; i++)
         text_format(&player->fibers[i], "worker %u task %u", index, i);
 }

@@ -38,12 +38,20 @@ struct player {
     size_t position;
     size_t remaining;
     uint64_t checksum;
+    uint64_t random;
     uint32_t *samples;
     uint64_t ticks_inside;
     struct text fibers[FIBERS_PER_THREAD]; /* Its own: two threads may not be in one fiber. */
 } __attribute__((aligned(128)));
 
 void player_init(struct player *player, unsigned index);
+
+/* 24 bits, for choices that must not repeat with the script. */
+static inline uint32_t player_random(struct player *player)
+{
+    player->random = player->random * 6364136223846793005U + 1442695040888963407U;
+    return (uint32_t)(player->random >> 40);
+}
 
 /* Performs `count` operations. Unless `samples` is null, it gets the ticks that each one took. */
 void player_play(struct player *player, const struct bench_case *bench_case, bool varied,

@@ -11,7 +11,7 @@ enum {
 
 struct script script;
 
-#define WORDS(with, noun, verb) {#noun, #verb},
+#define WORDS(noun, verb, unused) {#noun, #verb},
 static const struct {
     const char *noun;
     const char *verb;

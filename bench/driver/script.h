@@ -13,6 +13,10 @@ enum {
     TEXT_COUNT = 1 << 13
 };
 
+enum {
+    STACK_DEPTH = 16 /* The frames that a zone with a stack asks for. */
+};
+
 /* One operation. Its children are the trees that follow it, and run inside it if it can nest. */
 struct step {
     double value;

@@ -9,7 +9,10 @@ class Record(IntEnum):
 
     ZONE_TEXT = 0
     MESSAGE = 2
+    CALLSTACK = 10
     ZONE_END = 17
+    LOCK_RELEASE = 20
+    MEMORY_FREE = 27
     PLOT_DOUBLE = 47
     FIBER_LEAVE = 59
     FRAME_MARK = 70
@@ -44,6 +47,8 @@ class Case:
     """How many times less overhead than the stock client we must have through the C ABI."""
     contenders: tuple[Contender, ...] = C_CONTENDERS
     needs_fibers: bool = False
+    share: float = 1
+    """The part of the usual number of operations that a round of it has."""
 
 
 ZONE = Case("zone", "Zone", Record.ZONE_END, 4, contenders=CONTENDERS)
@@ -56,6 +61,9 @@ CASES = (
     Case("plot", "Plot point", Record.PLOT_DOUBLE, 1.5),
     Case("frame", "Frame mark", Record.FRAME_MARK, 2),
     Case("fiber", "Fiber enter and leave", Record.FIBER_LEAVE, 2, needs_fibers=True),
+    Case("stack", "Zone with a stack of 16", Record.CALLSTACK, 6, share=0.4),
+    Case("memory", "Allocation and free", Record.MEMORY_FREE, 2),
+    Case("lock", "Lock and unlock", Record.LOCK_RELEASE, 2),
 )
 
 SHAPES = ("empty", "varied")

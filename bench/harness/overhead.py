@@ -28,6 +28,16 @@ class Cell:
 
 
 @dataclass(frozen=True)
+class Schedule:
+    """How much every contender plays in a cell."""
+
+    operations: int
+    """In a round."""
+    warm_up: int
+    repeats: int
+
+
+@dataclass(frozen=True)
 class Round:
     """Figures per operation. Caller and total are above the floor; wall is the whole loop's."""
 
@@ -47,7 +57,7 @@ class Result:
     @property
     def median(self) -> Round:
         columns = zip(*(vars(each).values() for each in self.rounds), strict=True)
-        return Round(*map(median, columns))
+        return Round(*(median(column) for column in columns))
 
 
 Results = dict[Cell, dict[Contender, Result]]
@@ -109,7 +119,9 @@ class Session:
 
 
 @contextmanager
-def _warm_session(build: Build, cell: Cell, contender: Contender, count: int) -> Iterator[Session]:
+def _warm_session(
+    build: Build, cell: Cell, contender: Contender, schedule: Schedule
+) -> Iterator[Session]:
     settings = {}
     if cell.case.needs_fibers and not contender.ours:
         settings["LD_LIBRARY_PATH"] = str(build.fibers)
@@ -123,7 +135,8 @@ def _warm_session(build: Build, cell: Cell, contender: Contender, count: int) ->
         peer.await_connection()
         session = Session(cell, workload, peer)
         session.expected = 1
-        session.play(count)
+        for _ in range(schedule.warm_up):
+            session.play(schedule.operations)
         yield session
 
 
@@ -135,13 +148,14 @@ def _in_turn(contenders: Sequence[Contender], repeats: int) -> Iterator[Contende
 
 
 def measure(
-    build: Build, cell: Cell, contenders: Sequence[Contender], count: int, repeats: int
+    build: Build, cell: Cell, contenders: Sequence[Contender], schedule: Schedule
 ) -> dict[Contender, Result]:
+    count, repeats = schedule.operations, schedule.repeats
     rounds: dict[Contender, list[Round]] = {each: [] for each in contenders}
     tails: dict[Contender, list[int]] = {each: [] for each in contenders}
     with ExitStack() as stack:
         sessions = {
-            each: stack.enter_context(_warm_session(build, cell, each, count))
+            each: stack.enter_context(_warm_session(build, cell, each, schedule))
             for each in contenders
         }
         for each in _in_turn(contenders, repeats):
@@ -153,15 +167,15 @@ def measure(
     return {each: Result(rounds[each], median(tails[each]), peaks[each]) for each in contenders}
 
 
-def profile(build: Build, cell: Cell, contender: Contender, count: int, output: Path) -> None:
+def profile(build: Build, cell: Cell, contender: Contender, schedule: Schedule, output: Path) -> None:
     """Plays the cell, without its floor, under `perf record`."""
-    with _warm_session(build, cell, contender, count) as session:
+    with _warm_session(build, cell, contender, schedule) as session:
         pid = str(session.workload.process.pid)
         with subprocess.Popen(["perf", "record", "-F", "10000", "-o", output, "-p", pid]) as perf:
             try:
                 end = time.monotonic() + PROFILE_SECONDS
                 while time.monotonic() < end:
-                    session.play(count)
+                    session.play(schedule.operations)
             finally:
                 perf.send_signal(signal.SIGINT)
     if perf.returncode > 0:

@@ -38,7 +38,7 @@ def _at_most(what: str, limit: float, unit: str, figures: Sequence[float]) -> Ve
 def not_recording(plan: Plan) -> Outcome:
     """Nothing is subtracted here: the figure includes the loop."""
     count = 100_000_000
-    states = {
+    states: dict[str, tuple[str, dict[str, str]]] = {
         "No history and no viewer": (ZONE.name, {"ZONECAST_HISTORY": "0"}),
         "Paused": ("paused", {}),
     }

@@ -2,6 +2,8 @@
 #ifndef BENCH_FLOOR_H
 #define BENCH_FLOOR_H
 
+#include <pthread.h>
+
 #include "driver/script.h"
 #include "driver/ticks.h"
 
@@ -24,6 +26,7 @@ static inline void end_zone(const int *zone)
 #define PROBE_ZONE(zone, name) \
     const int zone __attribute__((cleanup(end_zone), unused)) = stamp(name)
 #define PROBE_ZONE_AT(zone, place) PROBE_ZONE(zone, place)
+#define PROBE_ZONE_STACK PROBE_ZONE
 
 static inline void probe_zone_text(int zone, const char *text, size_t size)
 {
@@ -57,6 +60,39 @@ static inline void probe_fiber_enter(const char *name)
 static inline void probe_fiber_leave(void)
 {
     KEEP(ticks());
+}
+
+static inline void probe_alloc(const void *block, size_t size)
+{
+    KEEP(size);
+    stamp(block);
+}
+
+static inline void probe_free(const void *block)
+{
+    stamp(block);
+}
+
+struct probe_mutex {
+    pthread_mutex_t native;
+};
+
+static inline void probe_mutex_init(struct probe_mutex *mutex)
+{
+    pthread_mutex_init(&mutex->native, NULL);
+}
+
+/* A hold needs two times. A client that also reads the clock before it locks pays for that. */
+static inline void probe_lock(struct probe_mutex *mutex)
+{
+    pthread_mutex_lock(&mutex->native);
+    stamp(mutex);
+}
+
+static inline void probe_unlock(struct probe_mutex *mutex)
+{
+    pthread_mutex_unlock(&mutex->native);
+    stamp(mutex);
 }
 
 #endif

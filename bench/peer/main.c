@@ -24,6 +24,7 @@
 
 #include "dial.h"
 #include "driver/ticks.h"
+#include "driver/words.h"
 #include "tally.h"
 
 enum {
@@ -86,10 +87,13 @@ static void decode_backlog(struct peer *peer)
 static bool read_request(struct request *request)
 {
     char line[64];
+    char *rest = fgets(line, sizeof line, stdin);
+    if (!rest)
+        return false;
     *request = (struct request){.open = true};
-    return fgets(line, sizeof line, stdin) &&
-           sscanf(line, "%u %" SCNu64, &request->id, &request->count) == 2 &&
-           request->id < RECORD_KINDS;
+    request->id = (unsigned)take_number(&rest, 0, RECORD_KINDS - 1);
+    request->count = take_number(&rest, 0, UINT64_MAX);
+    return true;
 }
 
 static void answer(const struct tally *tally, uint64_t client_cpu_ns)
@@ -128,7 +132,7 @@ int main(int argc, char **argv)
     setlinebuf(stdout);
     tally_init(&peer.tally);
     putchar('\n');
-    peer.fd = dial((uint16_t)atoi(argv[1]), &client);
+    peer.fd = dial((uint16_t)take_number(&argv[1], 1, UINT16_MAX), &client);
     /* A client that has ended already has no clock, and nobody will ask for it. */
     clock_getcpuclockid(client, &peer.client_clock);
     putchar('\n');
