@@ -245,7 +245,13 @@ class RealPrograms(Test):
         self.assert_has(report, complete=True, repairs=0, drops=0)
         self.assertEqual([zone["name"] for zone in report["zones"] if zone["cut"]], [])
         counts = [len(report[key]) for key in ("threads", "frame_sets", "plots")]
-        self.assertEqual(counts, [5, 2, 3])
+        self.assertEqual(counts, [5, 2, 2])
+        (pool,) = report["memory"]
+        self.assert_has(pool, name="Assets", frees=pool["allocations"], live_bytes=0)
+        self.assertEqual({lock["name"] for lock in report["locks"]}, {"job queue", "asset cache"})
+        frames = r.by_name(report["frame_sets"])["Frame"]
+        self.assertEqual([zone["count"] for zone in report["gpu_zones"]], [frames["count"]] * 3)
+        self.assertEqual([section["name"] for section in report["sections"]], ["Forest"])
 
 
 if __name__ == "__main__":
