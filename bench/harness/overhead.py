@@ -82,6 +82,8 @@ class Session:
         if arrived < self.expected:
             lost = self.expected - arrived
             raise BenchError(f"{self.workload.name} ({self.cell}) lost {lost} operations")
+        if received.short_stacks:
+            raise BenchError(f"{self.workload.name} ({self.cell}) cut its stacks short")
         # A client may add records of its own, which must not make up for a later loss.
         self.expected = arrived
         self.wire_bytes = received.wire_bytes

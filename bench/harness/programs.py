@@ -104,6 +104,7 @@ class Workload(Program):
 class Received(NamedTuple):
     process_clock: int
     wire_bytes: int
+    short_stacks: int
     counts: list[int]
 
 
@@ -117,8 +118,8 @@ class Peer(Program):
         self.tell(record.value, count)
 
     def received(self) -> Received:
-        process_clock, wire_bytes, *counts = self.answer()
-        return Received(process_clock, wire_bytes, counts)
+        process_clock, wire_bytes, short_stacks, *counts = self.answer()
+        return Received(process_clock, wire_bytes, short_stacks, counts)
 
 
 # Below the ephemeral range, where a peer that redials could connect to itself.

@@ -7,8 +7,8 @@
  *   RECORD_ID COUNT
  *
  * It answers once it has had that many such records in all and the stream has gone quiet, or when
- * no more will come. The answer is the client's CPU clock at that moment, the bytes so far, and the
- * count of every kind of record.
+ * no more will come. The answer is the client's CPU clock at that moment, the bytes so far, the
+ * stacks that were too short, and the count of every kind of record.
  *
  * It decodes only while the stream is quiet, so as not to compete with the client for a core.
  */
@@ -98,7 +98,7 @@ static bool read_request(struct request *request)
 
 static void answer(const struct tally *tally, uint64_t client_cpu_ns)
 {
-    printf("%" PRIu64 " %" PRIu64, client_cpu_ns, tally->bytes);
+    printf("%" PRIu64 " %" PRIu64 " %" PRIu64, client_cpu_ns, tally->bytes, tally->short_stacks);
     for (size_t id = 0; id < RECORD_KINDS; id++)
         printf(" %" PRIu64, tally->counts[id]);
     putchar('\n');

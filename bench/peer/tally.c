@@ -5,6 +5,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "driver/script.h"
+
 /* By id: the size of a record without its tail, and the size of the tail's length field. */
 static const uint8_t fixed_sizes[RECORD_KINDS] = {
     1,  1,  9,  12, 9,  12, 9,  9,  9,  1,  1,  1,  13, 13, 10, 17, 17, 9,  17, 17, 13, 17, 17, 17,
@@ -32,8 +34,11 @@ static void count_records(struct tally *tally, const char *block, size_t size)
             errx(EXIT_FAILURE, "protocol 76 has no record %d", id);
         tally->counts[id]++;
         at += fixed_sizes[id] + length_sizes[id];
-        if (length_sizes[id] && at <= size)
-            at += load_length(block + at - length_sizes[id], length_sizes[id]);
+        if (length_sizes[id] && at <= size) {
+            size_t tail = load_length(block + at - length_sizes[id], length_sizes[id]);
+            tally->short_stacks += id == RECORD_STACK && tail < STACK_DEPTH * sizeof(uint64_t);
+            at += tail;
+        }
     }
     if (at != size)
         errx(EXIT_FAILURE, "a record runs past the end of its block");

@@ -8,6 +8,7 @@
 
 enum {
     RECORD_TERMINATE = 60,
+    RECORD_STACK = 108,
     RECORD_KINDS = 117,
     MAX_BLOCK = 256 * 1024
 };
@@ -15,6 +16,7 @@ enum {
 struct tally {
     uint64_t bytes;
     uint64_t counts[RECORD_KINDS];
+    uint64_t short_stacks; /* Those of fewer than STACK_DEPTH frames. */
     LZ4_streamDecode_t lz4;
     size_t ring_used;
     char ring[3 * MAX_BLOCK];
