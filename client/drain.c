@@ -10,6 +10,7 @@
  */
 #include "client/drain.h"
 
+#include "client/crash.h"
 #include "client/emit.h"
 #include "client/image.h"
 #include "client/linux/system.h"
@@ -253,6 +254,7 @@ static void take_snapshots(struct zc_drain *drain)
     for (struct zc_queue *queue = drain->queues; queue; queue = queue->next) {
         queue->gone = exit_ticks(queue) && !zc_thread_exists(queue->thread) &&
                       !atomic_load_explicit(&queue->tail.busy, memory_order_acquire);
+        zc_race_point("taking a snapshot");
         /* Acquire: the records before the cursor, and the links between their chunks. */
         queue->snapshot = atomic_load_explicit(&queue->tail.cursor, memory_order_acquire);
         if (queue->snapshot != queue->read)
@@ -273,6 +275,7 @@ static void retire_queues(struct zc_drain *drain)
         zc_log_add(drain->log, (struct zc_event){.kind = ZC_EV_THREAD_EXIT,
                                                  .time = zc_min(time, drain->now.time)});
         *link = queue->next;
+        zc_crash_unequip(queue);
         zc_queue_free(queue);
     }
 }
@@ -282,6 +285,7 @@ size_t zc_drain_run(struct zc_drain *drain)
     zc_clock_fence();
     uint64_t horizon = zc_ticks();
     zc_clock_fence();
+    zc_race_point("past the horizon");
     take_snapshots(drain);
     drain->now = zc_calibration_update(&drain->calibration);
 

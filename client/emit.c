@@ -1,6 +1,8 @@
 /* The slow paths of recording an event. */
 #include "client/emit.h"
 
+#include "client/bell.h"
+#include "client/crash.h"
 #include "client/gate.h"
 #include "client/life.h"
 #include "client/linux/system.h"
@@ -15,6 +17,7 @@ static struct zc_queue *attach(void)
     struct zc_queue *queue = zc_queue_attach();
     if (!queue || !zc_tail_enter(&queue->tail))
         return NULL;
+    zc_crash_equip(queue);
     char name[16];
     zc_put_value(queue, ZC_EV_THREAD_NAME, zc_intern_name(zc_thread_system_name(name), 0), 0, 0);
     return queue;

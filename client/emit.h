@@ -214,7 +214,10 @@ ZC_HOT bool zc_try_edge(enum zc_kind kind, uint32_t location)
 {
     struct zc_tail *tail = zc_thread_tail;
     uint8_t *record;
-    if (zc_unlikely(zc_gate_bits()) || !zc_tail_enter(tail))
+    if (zc_unlikely(zc_gate_bits()))
+        return false;
+    zc_race_point("past the gate");
+    if (!zc_tail_enter(tail))
         return false;
     if (zc_unlikely(!zc_tail_has_room(tail, ZC_EDGE_SIZE, &record))) {
         zc_tail_leave(tail);

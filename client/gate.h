@@ -1,4 +1,4 @@
-/* The gate that every event reads, and the bell that wakes the loop. */
+/* The gate that every event reads. */
 #ifndef ZC_CLIENT_GATE_H
 #define ZC_CLIENT_GATE_H
 
@@ -21,14 +21,5 @@ bool zc_gate_set(uint32_t bits, bool on);
 
 /* Whether it has ever been closed, so that some beginnings may not have been recorded. */
 bool zc_gate_has_refused(void);
-
-/* Returns the descriptor that the loop waits on, or a negative errno value. */
-int zc_bell_open(void);
-
-/* Safe in a signal handler, and at any time after the first zc_bell_open(). */
-void zc_bell_ring(void);
-
-void zc_bell_silence(void);
-void zc_bell_after_fork(void);
 
 #endif

@@ -1,6 +1,8 @@
 #include "client/life.h"
 
+#include "client/crash.h"
 #include "client/diagnose.h"
+#include "client/emit.h"
 #include "client/gate.h"
 #include "client/intern.h"
 #include "client/linux/system.h"
@@ -8,6 +10,8 @@
 #include "client/parameters.h"
 #include "client/queue.h"
 #include "client/unnoticed.h"
+#include "client/worker.h"
+#include "symbols/load.h"
 
 #include <unistd.h>
 
@@ -22,12 +26,14 @@ static _Thread_local struct zc_tail *tail_before_fork __attribute__((tls_model("
 
 static void before_fork(void)
 {
+    zc_load_before_fork();
     tail_before_fork = zc_thread_tail;
     zc_thread_tail = &zc_muted_tail;
 }
 
 static void after_fork_in_parent(void)
 {
+    zc_load_after_fork_in_parent();
     zc_thread_tail = tail_before_fork;
 }
 
@@ -39,9 +45,11 @@ static void after_fork(void)
         zc_gate_set(ZC_GATE_STOPPED, true);
     pthread_mutex_init(&lock, NULL);
     running = false;
+    zc_crash_watch(false);
     zc_loop_after_fork();
     zc_queues_after_fork();
     zc_intern_after_fork();
+    zc_worker_after_fork();
     zc_parameters_after_fork();
     zc_memory_after_fork();
 }
@@ -77,7 +85,9 @@ static int start(const struct zc_options *options)
         zc_diagnose("cannot start: %s; not profiling", strerrordesc_np(-error));
         return error;
     }
-    return zc_loop_start(&settings, names);
+    error = zc_loop_start(&settings, names);
+    zc_crash_watch(!error && settings.reports_crashes);
+    return error;
 }
 
 enum change {
@@ -103,8 +113,10 @@ static int change_state(enum change change, const struct zc_options *options)
         if (running)
             zc_loop_stop(change == EXIT);
         running = false;
+        zc_crash_watch(false);
     } else if (!running && (change == START || (zc_gate_bits() & ZC_GATE_UNSTARTED))) {
         process = getpid();
+        zc_race_point("starting");
         result = start(options);
         running = result == 0;
 
@@ -128,7 +140,17 @@ uint32_t zc_ensure_started(void)
 
 int zc_start(const struct zc_options *options)
 {
-    return change_state(START, options);
+    int result = change_state(START, options);
+
+    /* So that its overflow is caught even before this thread's first event. */
+    struct zc_queue *queue =
+        result == 0 && zc_crash_is_watching() ? zc_enter(ZC_EV_THREAD_NAME) : NULL;
+    if (queue) {
+        ZC_UNNOTICED;
+        zc_crash_equip(queue);
+        zc_leave(queue);
+    }
+    return result;
 }
 
 void zc_stop(void)

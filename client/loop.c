@@ -1,10 +1,12 @@
 #include "client/loop.h"
 
+#include "client/bell.h"
 #include "client/diagnose.h"
 #include "client/drain.h"
 #include "client/gate.h"
 #include "client/linux/system.h"
 #include "client/parameters.h"
+#include "client/worker.h"
 #include "net/listen.h"
 #include "net/server.h"
 
@@ -30,7 +32,7 @@ struct zc_status zc_status;
 
 /* What other threads ask of the loop. Sequentially consistent: none of it is on a hot path. */
 static struct requests {
-    _Atomic bool running;
+    _Atomic uint32_t running;
     _Atomic bool stop;
     _Atomic uint32_t flushes_asked;
     _Atomic uint32_t flushes_done;
@@ -50,6 +52,7 @@ static struct loop {
     ev_timer chores;
     ev_timer linger; /* Active while a program that has ended listens for a first viewer. */
     unsigned quiet_passes;
+    bool was_robbed;
     struct zc_cpu_load load;
 
     uint32_t flush;       /* The latest that has been taken up. */
@@ -142,6 +145,7 @@ static void advance_stop(void)
 static void settle(void *unused)
 {
     (void)unused;
+    zc_worker_attend();
     advance_flushes();
     if (requests.stop)
         advance_stop();
@@ -162,10 +166,32 @@ static void pace(bool found_events)
         ev_timer_again(loop.ev, &loop.passes);
 }
 
+/* A host that closes all its descriptors takes ours too. We go on with new ones. */
+static void mend_descriptors(void)
+{
+    int bell = zc_bell_open();
+    ev_io_stop(loop.ev, &loop.bell);
+    ev_io_set(&loop.bell, bell, EV_READ);
+    if (bell >= 0)
+        ev_io_start(loop.ev, &loop.bell);
+
+    if (!loop.settings.listens || loop.server.finishing || zc_server_is_listening(&loop.server))
+        return;
+    const char *why;
+    int listener = zc_listen(&loop.settings.address, &(int){0}, &why);
+    if (listener >= 0)
+        zc_server_listen(&loop.server, listener);
+    if (!loop.was_robbed)
+        zc_diagnose("the program has closed our sockets, and so left any viewer; %s",
+                    listener >= 0 ? "listening again" : why);
+    loop.was_robbed = true;
+}
+
 static void on_bell(struct ev_loop *ev, ev_io *bell, int events)
 {
     (void)ev, (void)bell, (void)events;
-    zc_bell_silence();
+    if (!zc_bell_silence())
+        mend_descriptors();
     run_pass();
     pace(true); /* The thread that rang may not have written its event yet. */
     settle(NULL);
@@ -180,13 +206,14 @@ static void on_timer(struct ev_loop *ev, ev_timer *timer, int events)
     if (timer == &loop.passes)
         pace(found_events);
     if (timer == &loop.chores) {
+        mend_descriptors();
         zc_drain_note_totals(&drain, false);
         zc_server_run(&loop.server);
         zc_queues_sweep(drain.queues);
         zc_pool_trim();
 
         /* With no other thread left, the end of this one is the end of the process. */
-        if (zc_thread_is_last()) {
+        if (zc_thread_is_last(zc_worker_is_running())) {
             zc_gate_set(ZC_GATE_STOPPED, true);
             requests.stop = true;
         }
@@ -201,10 +228,12 @@ static void *run(void *unused)
     pthread_setname_np(pthread_self(), "zonecast");
     zc_log_topology(loop.capture.log);
     ev_run(loop.ev, 0);
+    zc_worker_stop();
 
     PUBLISH(port, 0);
     requests.running = false;
     complete_flushes(requests.flushes_asked);
+    zc_wake_waiters(&requests.running);
     return NULL;
 }
 
@@ -214,6 +243,7 @@ static void release_resources(void)
 {
     if (loop.ev)
         ev_loop_destroy(loop.ev);
+    zc_descriptor_close(loop.load.file);
     if (drain.log)
         zc_drain_stop(&drain);
     zc_log_free(loop.capture.log);
@@ -244,7 +274,8 @@ static void start_watchers(int bell, int listener)
         .hooks = {.changed = settle, .diagnose = zc_diagnose},
         .sudo_user = loop.settings.sudo_user,
     };
-    zc_server_start(&loop.server, listener);
+    if (listener >= 0)
+        zc_server_listen(&loop.server, listener);
 }
 
 static int open_listener(const struct zc_address *address, int *port)
@@ -272,12 +303,13 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     capture->process.start_unix = zc_nanoseconds(CLOCK_REALTIME);
     zc_describe_process(&capture->process);
     capture->names = names;
+    zc_worker_attach(capture);
     capture->edit_parameter = zc_parameters_edit;
     capture->log =
         zc_log_new(settings->history, zc_spill_to_disk(settings->spill), capture->process.start);
 
-    /* A loop of our own, on poll(): there are few descriptors, and that needs none for itself. */
-    loop.ev = ev_loop_new(EVBACKEND_POLL | EVFLAG_NOENV | EVFLAG_NOSIGMASK);
+    /* Of libev's backends, only this one does not abort when the host closes a descriptor. */
+    loop.ev = ev_loop_new(EVBACKEND_SELECT | EVFLAG_NOENV | EVFLAG_NOSIGMASK);
     if (!capture->log || !loop.ev)
         return fail(-ENOMEM, "set up the history");
 
@@ -289,6 +321,7 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     }
 
     loop.settings = *settings;
+    loop.settings.address.port = port;
     loop.flush = requests.flushes_done;
     start_watchers(bell, listener);
     zc_drain_start(&drain, capture->log);
@@ -305,10 +338,17 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     return 0;
 }
 
-void zc_loop_stop(bool exiting)
+void zc_loop_deliver(void)
 {
     requests.stop = true;
     zc_bell_ring();
+    while (requests.running)
+        zc_wait_on(&requests.running, true, 1000);
+}
+
+void zc_loop_stop(bool exiting)
+{
+    zc_loop_deliver();
     if (!exiting) {
         pthread_join(loop.thread, NULL);
         release_resources();
@@ -317,8 +357,6 @@ void zc_loop_stop(bool exiting)
 
     /* Joining may free, too. */
     pthread_detach(loop.thread);
-    for (uint32_t done; done = requests.flushes_done, requests.running;)
-        zc_wait_on(&requests.flushes_done, done, 1);
 }
 
 void zc_loop_flush(void)
@@ -334,6 +372,7 @@ void zc_loop_after_fork(void)
 {
     if (requests.running)
         zc_server_abandon(&loop.server);
+    zc_descriptor_close(loop.load.file);
     zc_bell_after_fork();
 
     /* It may have been in mid-change, so it cannot be freed. Leak checkers need to see it kept. */

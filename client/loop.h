@@ -18,6 +18,9 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names);
  */
 void zc_loop_stop(bool exiting);
 
+/* The delivery alone, which is safe in a signal handler. */
+void zc_loop_deliver(void);
+
 /* Returns when the events so far have been delivered, or the loop has ended. */
 void zc_loop_flush(void);
 

@@ -1,10 +1,13 @@
 client_sources = files(
   'api.c',
+  'bell.c',
   'callstack.c',
   'clock.c',
+  'crash.c',
   'diagnose.c',
   'drain.c',
   'emit.c',
+  'errands.c',
   'gate.c',
   'gpu.c',
   'image.c',
@@ -12,12 +15,15 @@ client_sources = files(
   'life.c',
   'linux/cpus.c',
   'linux/host.c',
+  'linux/loaded.c',
   'linux/memory.c',
+  'linux/signals.c',
   'linux/spill.c',
   'linux/threads.c',
   'locks.c',
   'loop.c',
   'memory.c',
+  'modules.c',
   'parameters.c',
   'pool.c',
   'queue.c',
@@ -26,6 +32,9 @@ client_sources = files(
   'tracy/gpu.c',
   'tracy/locks.c',
   'tracy/memory.c',
+  'unwind_rules.c',
+  'walk.c',
+  'worker.c',
 )
 
 # Only its header is used, inlined.
@@ -37,12 +46,24 @@ if stb.found()
   )
 endif
 
+# Only its headers are needed here. Linked, it would replace the host's unwinder and backtrace().
+libunwind = dependency(
+  'libunwind-generic',
+  required: get_option('libunwind').disable_auto_if(host_machine.cpu_family() != 'x86_64'),
+)
+if libunwind.found()
+  libunwind = declare_dependency(
+    dependencies: libunwind.partial_dependency(compile_args: true, includes: true),
+    compile_args: '-DZC_HAVE_LIBUNWIND',
+  )
+endif
+
 zonecast = both_libraries(
   'zonecast',
   client_sources,
   include_directories: internal_headers,
-  dependencies: [stb, lz4, xxhash, libev, threads],
-  link_whole: [protocol_library, net_library],
+  dependencies: [stb, libunwind, lz4, xxhash, libev, threads],
+  link_whole: [protocol_library, net_library, symbols_library],
   # Tracy's functions call ours directly, and our thread outlives a dlclose().
   c_args: '-fno-semantic-interposition',
   link_args: ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'],

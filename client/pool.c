@@ -1,8 +1,10 @@
 #include "client/pool.h"
 
+#include "client/bell.h"
 #include "client/clock.h"
 #include "client/gate.h"
 #include "client/linux/system.h"
+#include "client/race.h"
 #include "protocol/memory.h"
 
 #include <pthread.h>
@@ -50,6 +52,7 @@ static struct zc_chunk *pop(void)
 struct zc_chunk *zc_pool_borrow(bool busy)
 {
     pthread_mutex_lock(&pool.pop_lock);
+    zc_race_point("borrowing");
     struct zc_chunk *chunk = pop();
     pthread_mutex_unlock(&pool.pop_lock);
     if (chunk)

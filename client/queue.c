@@ -215,6 +215,8 @@ void zc_queue_next_chunk(struct zc_queue *queue)
  */
 static void take_back_chunks(struct zc_queue **locked, size_t count)
 {
+    if (count)
+        zc_race_point("sweeping");
     bool fenced = count && zc_fence_all_threads();
     for (size_t i = 0; i < count; i++) {
         struct zc_queue *queue = locked[i];

@@ -20,7 +20,8 @@ struct zc_queue {
     /* The thread's. */
     struct zc_tail tail;
     struct zc_chunk *last;
-    atomic_flag moving;          /* Held by whoever changes `last`, the limit or `lost_switch`. */
+    atomic_flag moving; /* Held by whoever changes `last`, the limit or `lost_switch`. */
+    void *signal_stack;
     uint64_t serial;             /* No other queue has had it. */
     _Atomic uint64_t exit_ticks; /* Set once the thread runs its destructors. */
 

@@ -72,6 +72,20 @@ static bool load_size(uint64_t *size, struct value value)
     return !value.from_program;
 }
 
+static bool load_switch(bool *on, struct value value)
+{
+    static const char *const words[] = {"0", "1", "off", "on", "no", "yes", "false", "true", ""};
+    for (size_t i = 0; i < ZC_COUNT(words); i++) {
+        if (strcasecmp(value.text, words[i]) == 0) {
+            *on = i % 2;
+            return true;
+        }
+    }
+    zc_diagnose("%s is \"%s\", which is neither 0 nor 1%s", value.name, value.text,
+                value.from_program ? "" : "; using the default");
+    return !value.from_program;
+}
+
 static bool load_address(struct zc_address *address, struct value value)
 {
     const char *problem = zc_address_parse(address, value.text);
@@ -136,5 +150,7 @@ int zc_settings_load(struct zc_settings *settings, const struct zc_options *give
                       look_up("the option history", options.history, "ZONECAST_HISTORY"));
     good &=
         load_size(&settings->spill, look_up("the option spill", options.spill, "ZONECAST_SPILL"));
+    good &= load_switch(&settings->reports_crashes,
+                        look_up("the option crash", options.crash, "ZONECAST_CRASH"));
     return good ? 0 : -EINVAL;
 }

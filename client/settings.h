@@ -13,6 +13,7 @@ struct zc_settings {
     uid_t sudo_user;
     uint64_t history;
     uint64_t spill;
+    bool reports_crashes;
     bool waits_for_viewer; /* At the end, for as long as it takes. */
 };
 

@@ -2,6 +2,7 @@
 #ifndef ZC_CLIENT_TAIL_H
 #define ZC_CLIENT_TAIL_H
 
+#include "client/race.h"
 #include "protocol/bytes.h"
 #include "protocol/event.h"
 
@@ -59,6 +60,7 @@ ZC_HOT bool zc_tail_has_room(struct zc_tail *tail, size_t size, uint8_t **record
 
 ZC_HOT void zc_tail_publish(struct zc_tail *tail, uint8_t *end)
 {
+    zc_race_point("publishing");
     /* Release: the loop reads the records that lie before the cursor. */
     atomic_store_explicit(&tail->cursor, end, memory_order_release);
 }

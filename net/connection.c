@@ -6,11 +6,13 @@
 #include <errno.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <unistd.h>
 
 enum {
     CHECKS_PER_SECOND = 4,
-    IDLE_CHECKS_MAX = 2 * CHECKS_PER_SECOND
+    IDLE_CHECKS_MAX = 2 * CHECKS_PER_SECOND,
+
+    /* Large debug information takes a while to load, but a resolver may be stuck for good. */
+    RESOLVER_CHECKS_MAX = 20 * CHECKS_PER_SECOND
 };
 
 static void on_io(struct ev_loop *loop, ev_io *io, int events)
@@ -29,11 +31,13 @@ static void on_check(struct ev_loop *loop, ev_timer *watch, int events)
 {
     (void)events;
     struct zc_connection *connection = watch->data;
-    uint64_t taken = connection->sent - zc_min(connection->sent, zc_peer_unread(connection->io.fd));
+    uint64_t taken =
+        connection->sent - zc_min(connection->sent, zc_peer_unread(connection->socket));
     connection->idle_checks = taken > connection->taken ? 0 : connection->idle_checks + 1;
     connection->taken = zc_max(connection->taken, taken);
     connection->stalled &= connection->idle_checks > 0;
-    if (connection->idle_checks < IDLE_CHECKS_MAX)
+    bool excused = zc_session_awaits_resolver(&connection->session);
+    if (connection->idle_checks < (excused ? RESOLVER_CHECKS_MAX : IDLE_CHECKS_MAX))
         return;
     ev_timer_stop(loop, watch);
     connection->stalled = true;
@@ -57,7 +61,7 @@ void zc_connection_finish(struct zc_connection *connection)
     zc_connection_watch(connection);
 }
 
-struct zc_connection *zc_connection_open(struct ev_loop *loop, int fd,
+struct zc_connection *zc_connection_open(struct ev_loop *loop, struct zc_descriptor socket,
                                          const struct zc_capture *capture,
                                          zc_connection_ready *ready, void *context)
 {
@@ -65,14 +69,15 @@ struct zc_connection *zc_connection_open(struct ev_loop *loop, int fd,
     if (!connection)
         return NULL;
     connection->loop = loop;
+    connection->socket = socket;
     connection->ready = ready;
     connection->context = context;
     connection->readable = true;
     zc_session_init(&connection->session, capture);
 
     /* We write in batches already, and an answer should not wait for an acknowledgement. */
-    setsockopt(fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    ev_io_init(&connection->io, on_io, fd, 0);
+    setsockopt(socket.fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
+    ev_io_init(&connection->io, on_io, socket.fd, 0);
     ev_timer_init(&connection->watch, on_check, 0, 1.0 / CHECKS_PER_SECOND);
     connection->io.data = connection->watch.data = connection;
     zc_connection_watch(connection);
@@ -83,16 +88,22 @@ void zc_connection_close(struct zc_connection *connection)
 {
     ev_io_stop(connection->loop, &connection->io);
     ev_timer_stop(connection->loop, &connection->watch);
-    close(connection->io.fd);
+    zc_descriptor_close(connection->socket);
     zc_session_release(&connection->session);
     zc_free(connection, sizeof *connection);
+}
+
+static bool is_usable(struct zc_connection *connection)
+{
+    connection->dead |= !zc_descriptor_is_ours(connection->socket);
+    return !connection->dead;
 }
 
 static void receive(struct zc_connection *connection)
 {
     uint8_t *room;
     size_t size = zc_session_input(&connection->session, &room);
-    if (!size || !connection->readable)
+    if (!is_usable(connection) || !size || !connection->readable)
         return;
     connection->readable = false;
     ssize_t received = recv(connection->io.fd, room, size, 0);
@@ -106,6 +117,8 @@ static size_t transmit(struct zc_connection *connection)
 {
     const uint8_t *bytes;
     size_t size = zc_session_output(&connection->session, &bytes);
+    if (size && !is_usable(connection))
+        return 0;
     ssize_t sent = size ? send(connection->io.fd, bytes, size, MSG_NOSIGNAL) : 0;
     if (sent < 0) {
         connection->dead |= errno != EAGAIN;
@@ -135,13 +148,18 @@ size_t zc_connection_run(struct zc_connection *connection)
     receive(connection);
     if (connection->dead)
         return 0;
+
+    /* The peer cannot have been slow to take answers that have only just come. */
+    if (zc_session_awaits_resolver(session) && zc_lookups_ready(session->speaker->lookups))
+        connection->idle_checks = 0;
     zc_session_run(session);
     size_t sent = transmit(connection);
     connection->dead |= session->phase == ZC_PHASE_OVER;
 
     /* The native dialect has no answers to wait for. */
     bool has_work = zc_session_has_work(session);
-    if (session->phase == ZC_PHASE_ENDED && session->protocol == ZC_PROTOCOL_NATIVE && !has_work)
+    if (session->phase == ZC_PHASE_ENDED && session->protocol == ZC_PROTOCOL_NATIVE && !has_work &&
+        is_usable(connection))
         shutdown(connection->io.fd, SHUT_WR);
 
     uint8_t *room;

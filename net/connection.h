@@ -2,6 +2,7 @@
 #ifndef ZC_NET_CONNECTION_H
 #define ZC_NET_CONNECTION_H
 
+#include "net/descriptor.h"
 #include "protocol/session.h"
 
 #include <ev.h>
@@ -19,6 +20,7 @@ struct zc_connection {
     struct ev_loop *loop;
     zc_connection_ready *ready;
     void *context;
+    struct zc_descriptor socket;
     ev_io io;
     bool readable;
 
@@ -32,7 +34,7 @@ struct zc_connection {
 };
 
 /* Takes over a non-blocking socket, unless it returns null for lack of memory. */
-struct zc_connection *zc_connection_open(struct ev_loop *loop, int fd,
+struct zc_connection *zc_connection_open(struct ev_loop *loop, struct zc_descriptor socket,
                                          const struct zc_capture *capture,
                                          zc_connection_ready *ready, void *context);
 void zc_connection_close(struct zc_connection *connection);

@@ -3,6 +3,7 @@ net_library = static_library(
   'address.c',
   'dial.c',
   'connection.c',
+  'descriptor.c',
   'listen.c',
   'peer.c',
   'server.c',

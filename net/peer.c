@@ -9,7 +9,6 @@
 #include <netinet/tcp.h>
 #include <string.h>
 #include <sys/ioctl.h>
-#include <unistd.h>
 
 union endpoint {
     struct sockaddr any;
@@ -56,16 +55,19 @@ static int find_peer(int fd, struct inet_diag_msg *peer)
             struct nlmsgerr failure;
         };
     } reply = {0};
-    int kernel = socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG);
-    if (kernel < 0)
+    struct zc_descriptor kernel =
+        zc_descriptor_adopt(socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG));
+    if (kernel.fd < 0)
         return -errno;
+    const struct sockaddr_nl address = {.nl_family = AF_NETLINK};
     int result = 0;
-    if (send(kernel, &request, sizeof request, 0) < 0 ||
-        recv(kernel, &reply, sizeof reply, MSG_DONTWAIT) < 0)
+    if (sendto(kernel.fd, &request, sizeof request, MSG_NOSIGNAL, (const struct sockaddr *)&address,
+               sizeof address) < 0 ||
+        recv(kernel.fd, &reply, sizeof reply, MSG_DONTWAIT) < 0)
         result = -errno;
     else if (reply.header.nlmsg_type != SOCK_DIAG_BY_FAMILY)
         result = reply.failure.error == -ENOENT ? -ENOENT : -EOPNOTSUPP;
-    close(kernel);
+    zc_descriptor_close(kernel);
     *peer = reply.found;
     return result;
 }
@@ -84,10 +86,12 @@ int zc_peer_user(int fd, uid_t *user)
     return 0;
 }
 
-size_t zc_peer_unread(int fd)
+size_t zc_peer_unread(struct zc_descriptor socket)
 {
     int unacknowledged = 0;
     struct inet_diag_msg peer;
-    ioctl(fd, SIOCOUTQ, &unacknowledged);
-    return (size_t)unacknowledged + (find_peer(fd, &peer) == 0 ? peer.idiag_rqueue : 0);
+    if (!zc_descriptor_is_ours(socket))
+        return 0;
+    ioctl(socket.fd, SIOCOUTQ, &unacknowledged);
+    return (size_t)unacknowledged + (find_peer(socket.fd, &peer) == 0 ? peer.idiag_rqueue : 0);
 }

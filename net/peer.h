@@ -2,6 +2,8 @@
 #ifndef ZC_NET_PEER_H
 #define ZC_NET_PEER_H
 
+#include "net/descriptor.h"
+
 #include <stddef.h>
 #include <sys/types.h>
 
@@ -12,6 +14,6 @@
 int zc_peer_user(int fd, uid_t *user);
 
 /* The bytes that were sent and that the peer has not read, as far as they can be seen from here. */
-size_t zc_peer_unread(int fd);
+size_t zc_peer_unread(struct zc_descriptor socket);
 
 #endif

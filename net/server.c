@@ -109,17 +109,17 @@ static bool admits(struct zc_server *server, int fd)
     return false;
 }
 
-static void add_connection(struct zc_server *server, int fd)
+static void add_connection(struct zc_server *server, struct zc_descriptor socket)
 {
     for (size_t i = 0; server->count == ZC_CONNECTIONS_MAX; i++) {
         if (!is_viewer(server->connections[i]))
             remove_connection(server, server->connections[i]);
     }
     struct zc_connection *connection =
-        zc_connection_open(server->loop, fd, server->capture, on_connection_ready, server);
+        zc_connection_open(server->loop, socket, server->capture, on_connection_ready, server);
     if (!connection) {
         COMPLAIN(server, "refused a viewer: out of memory");
-        close(fd);
+        zc_descriptor_close(socket);
         return;
     }
     server->connections[server->count++] = connection;
@@ -131,6 +131,10 @@ static void add_connection(struct zc_server *server, int fd)
 /* Returns whether a connection was waiting. */
 static bool accept_one(struct zc_server *server)
 {
+    if (!zc_server_is_listening(server)) {
+        ev_io_stop(server->loop, &server->listener);
+        return false;
+    }
     int fd = accept4(server->listener.fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
     if (fd < 0 && errno != EAGAIN && errno != ECONNABORTED && errno != EINTR) {
         /* The connection still waits, so the listener would be ready again at once. */
@@ -140,10 +144,11 @@ static bool accept_one(struct zc_server *server)
     }
     if (fd < 0)
         return false;
-    if (admits(server, fd))
-        add_connection(server, fd);
+    struct zc_descriptor socket = zc_descriptor_adopt(fd);
+    if (admits(server, socket.fd))
+        add_connection(server, socket);
     else
-        close(fd);
+        zc_descriptor_close(socket);
     return true;
 }
 
@@ -164,41 +169,47 @@ static void on_listener_rested(struct ev_loop *loop, ev_timer *rest, int events)
     ev_io_start(loop, &server->listener);
 }
 
-void zc_server_start(struct zc_server *server, int listener)
+bool zc_server_is_listening(const struct zc_server *server)
 {
-    ev_io_init(&server->listener, on_listener, listener, EV_READ);
+    return zc_descriptor_is_ours(server->socket);
+}
+
+static void close_listener(struct zc_server *server)
+{
+    ev_io_stop(server->loop, &server->listener);
+    ev_timer_stop(server->loop, &server->listener_rest);
+    zc_descriptor_close(server->socket);
+    server->socket = (struct zc_descriptor){0};
+}
+
+void zc_server_listen(struct zc_server *server, int listener)
+{
+    struct sockaddr_storage address = {0};
+    bool known =
+        getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0;
+    server->check_users = !known || zc_is_loopback((struct sockaddr *)&address);
+
+    close_listener(server);
+    server->socket = zc_descriptor_adopt(listener);
+    ev_io_init(&server->listener, on_listener, server->socket.fd, EV_READ);
     ev_timer_init(&server->listener_rest, on_listener_rested, 0, 1);
     server->listener.data = server->listener_rest.data = server;
-    if (listener < 0)
-        return;
-
-    struct sockaddr_storage address = {0};
-    getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address});
-    server->check_users = zc_is_loopback((struct sockaddr *)&address);
     ev_io_start(server->loop, &server->listener);
 }
 
 void zc_server_stop_listening(struct zc_server *server)
 {
-    int fd = server->listener.fd;
-    if (fd < 0)
-        return;
-
     /* To the viewer, a connection that the kernel has queued is already made. */
     for (int i = 0; i < ZC_CONNECTIONS_MAX && accept_one(server); i++)
         continue;
-    ev_io_stop(server->loop, &server->listener);
-    ev_timer_stop(server->loop, &server->listener_rest);
-    ev_io_set(&server->listener, -1, EV_READ);
-    close(fd);
+    close_listener(server);
 }
 
 void zc_server_abandon(const struct zc_server *server)
 {
-    if (server->listener.fd >= 0)
-        close(server->listener.fd);
+    zc_descriptor_close(server->socket);
     for (size_t i = 0; i < server->count; i++)
-        close(server->connections[i]->io.fd);
+        zc_descriptor_close(server->connections[i]->socket);
 }
 
 void zc_server_finish(struct zc_server *server)

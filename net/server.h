@@ -31,14 +31,19 @@ struct zc_server {
     uint64_t bytes_sent;
     unsigned complaints;
 
+    struct zc_descriptor socket;
     ev_io listener;
     ev_timer listener_rest;
     size_t count;
     struct zc_connection *connections[ZC_CONNECTIONS_MAX]; /* Oldest first. */
 };
 
-/* Takes over a listener from zc_listen(), or -1 for none. The first four members must be set. */
-void zc_server_start(struct zc_server *server, int listener);
+/* Takes over a listener from zc_listen(), in place of any other. The first four members must be
+ * set. */
+void zc_server_listen(struct zc_server *server, int listener);
+
+/* False before that, after the next, and if the host has closed the listener. */
+bool zc_server_is_listening(const struct zc_server *server);
 
 /* Takes no more connections, but for those that are waiting already. */
 void zc_server_stop_listening(struct zc_server *server);

@@ -26,6 +26,7 @@ enum zc_kind {
     ZC_EV_ZONE_COLOR = 4, /* id: the zone; aux: colour */
     ZC_EV_ZONE_VALUE = 5, /* id: the zone; value */
     ZC_EV_MESSAGE = 6,    /* time; id: severity; aux: colour; value: stack; text */
+    ZC_EV_CRASH = 7,      /* time; id: a name that describes it; aux: stack */
 
     /* The current thread. */
     ZC_EV_THREAD = 8,       /* id: the thread that is current from here on */

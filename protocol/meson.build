@@ -35,6 +35,7 @@ protocol_library = static_library(
   'tracy/sections.c',
   'tracy/sources.c',
   'tracy/symbols.c',
+  'tracy/texts.c',
   'tracy/welcome.c',
   'tracy/wire.c',
   include_directories: internal_headers,

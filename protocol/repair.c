@@ -225,6 +225,7 @@ bool zc_repair_rest(struct zc_state *state, struct zc_event *event)
     case ZC_EV_ZONE_COLOR:
     case ZC_EV_ZONE_VALUE:
     case ZC_EV_MESSAGE:
+    case ZC_EV_CRASH:
     case ZC_EV_THREAD_NAME:
     case ZC_EV_THREAD_EXIT:
     case ZC_EV_FIBER_ENTER:

@@ -76,6 +76,7 @@ ZC_HOT bool zc_repair_inline(struct zc_state *state, struct zc_event *event)
         event->id = *track->stack.top;
         return true;
     case ZC_EV_MESSAGE:
+    case ZC_EV_CRASH:
         if (track)
             zc_track_advance(track, event);
         return track != NULL;

@@ -40,8 +40,8 @@ void zc_log_cpu_load(struct zc_log *log, struct zc_cpu_load *last)
 
     /* The first line is "cpu", then user, nice, system, idle, iowait, irq, softirq and steal. */
     char stat[256] = "";
-    zc_read_text_file("/proc/stat", stat, sizeof stat);
-    struct zc_cpu_load now = {.time = log->now};
+    zc_reread_text_file(&last->file, "/proc/stat", stat, sizeof stat);
+    struct zc_cpu_load now = {.file = last->file, .time = log->now};
     char *field = stat + 3;
     for (int i = 0; i < 8; i++) {
         uint64_t ticks = strtoull(field, &field, 10);

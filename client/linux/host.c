@@ -6,27 +6,64 @@
 #include <fcntl.h>
 #include <link.h>
 #include <stdio.h>
+#include <sys/stat.h>
 #include <sys/sysinfo.h>
 #include <sys/utsname.h>
 #include <unistd.h>
 
+#ifdef __x86_64__
+#include <cpuid.h>
+#endif
+
+void zc_reread_text_file(struct zc_descriptor *file, const char *path, char *text, size_t capacity)
+{
+    if (!zc_descriptor_is_ours(*file))
+        *file = zc_descriptor_adopt(open(path, O_RDONLY | O_CLOEXEC));
+    ssize_t size = pread(file->fd, text, capacity - 1, 0);
+    text[size > 0 ? size : 0] = '\0';
+}
+
 void zc_read_text_file(const char *path, char *text, size_t capacity)
 {
-    int fd = open(path, O_RDONLY | O_CLOEXEC);
-    ssize_t size = fd < 0 ? 0 : read(fd, text, capacity - 1);
-    text[size > 0 ? size : 0] = '\0';
-    if (fd >= 0)
-        close(fd);
+    struct zc_descriptor file = {0};
+    zc_reread_text_file(&file, path, text, capacity);
+    zc_descriptor_close(file);
+}
+
+/* Returns the model's name, which may be in `brand`. */
+static const char *describe_cpu(struct zc_process *process, uint32_t brand[13])
+{
+#ifdef __x86_64__
+    uint32_t a;
+    uint32_t vendor[3];
+    process->cpu = ZC_CPU_X86_64;
+    __cpuid(0, a, vendor[0], vendor[2], vendor[1]);
+    memcpy(process->cpu_vendor, vendor, sizeof process->cpu_vendor);
+    __cpuid(1, a, vendor[0], vendor[2], vendor[1]);
+    process->cpu_signature = (a & 0xfff) | (a & 0xfff0000) >> 4;
+
+    for (size_t i = 0; i < 3; i++)
+        __cpuid(0x80000002 + i, brand[4 * i], brand[4 * i + 1], brand[4 * i + 2], brand[4 * i + 3]);
+    return (const char *)brand + strspn((const char *)brand, " ");
+#else
+    /* The kernel has no name for it, only the register that identifies its maker and model. */
+    char *id = (char *)brand;
+    process->cpu = ZC_CPU_ARM64;
+    zc_read_text_file("/sys/devices/system/cpu/cpu0/regs/identification/midr_el1", id, 19);
+    return id[0] ? id : "unknown";
+#endif
 }
 
 void zc_describe_process(struct zc_process *process)
 {
+    struct stat program = {0};
+    uint32_t brand[13] = {0};
+    const char *model = describe_cpu(process, brand);
+    stat("/proc/self/exe", &program);
     process->pid = (uint32_t)getpid();
-#ifdef __x86_64__
-    process->cpu = ZC_CPU_X86_64;
-#else
-    process->cpu = ZC_CPU_ARM64;
-#endif
+
+    /* Reproducible builds date their files 0, which would keep a viewer from asking for sources. */
+    process->executable_time = zc_max((uint64_t)program.st_mtime, 1);
     struct zc_text name = zc_text_of(program_invocation_short_name);
     process->name[zc_text_copy(process->name, name, sizeof process->name - 1)] = '\0';
 
@@ -35,8 +72,9 @@ void zc_describe_process(struct zc_process *process)
     uname(&system);
     sysinfo(&totals);
     snprintf(process->host, sizeof process->host,
-             "OS: %s %s\nHost: %s\nArch: %s\nCPU cores: %d\nRAM: %lu MB\nClient: zonecast %s\n",
-             system.sysname, system.release, system.nodename, system.machine, get_nprocs(),
+             "OS: %s %s\nHost: %s\nArch: %s\nCPU: %s\nCPU cores: %d\nRAM: %lu MB\n"
+             "Client: zonecast %s\n",
+             system.sysname, system.release, system.nodename, system.machine, model, get_nprocs(),
              totals.totalram * totals.mem_unit >> 20, ZC_VERSION);
 }
 

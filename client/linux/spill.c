@@ -12,6 +12,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
+#include <sys/stat.h>
 #include <sys/statvfs.h>
 #include <unistd.h>
 
@@ -21,7 +22,9 @@ static bool complained;
 static void *write_and_map(int fd, const uint8_t *bytes, size_t size, uint64_t used)
 {
     struct statvfs disk;
-    if (fstatvfs(fd, &disk) != 0)
+    struct stat file;
+    if (fstatvfs(fd, &disk) != 0 || fstat(fd, &file) != 0 || file.st_nlink ||
+        !S_ISREG(file.st_mode))
         return MAP_FAILED;
 
     /* At most half of what would be free without us. A short write means the same. */
@@ -33,15 +36,15 @@ static void *write_and_map(int fd, const uint8_t *bytes, size_t size, uint64_t u
 
 static const uint8_t *store(const uint8_t *bytes, size_t size, uint64_t used)
 {
-    int fd = open(directory, O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, 0600);
-    void *copy = fd < 0 ? MAP_FAILED : write_and_map(fd, bytes, size, used);
+    struct zc_descriptor file =
+        zc_descriptor_adopt(open(directory, O_TMPFILE | O_RDWR | O_EXCL | O_CLOEXEC, 0600));
+    void *copy = file.fd < 0 ? MAP_FAILED : write_and_map(file.fd, bytes, size, used);
     if (copy == MAP_FAILED && !complained) {
         complained = true;
         zc_diagnose("cannot keep a slow viewer's backlog in %s (%s); it will see a gap", directory,
                     strerrordesc_np(errno));
     }
-    if (fd >= 0)
-        close(fd);
+    zc_descriptor_close(file);
     if (copy == MAP_FAILED)
         return NULL;
     madvise(copy, size, MADV_DONTFORK);

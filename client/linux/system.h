@@ -2,10 +2,12 @@
 #ifndef ZC_CLIENT_LINUX_SYSTEM_H
 #define ZC_CLIENT_LINUX_SYSTEM_H
 
+#include "net/descriptor.h"
 #include "protocol/log.h"
 #include "protocol/process.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 
 /* ---- memory.c ---- */
@@ -36,8 +38,8 @@ bool zc_thread_exists(uint32_t id);
 /* The kernel's name for the calling thread, which goes to `name`; or "Main thread". */
 const char *zc_thread_system_name(char name[16]);
 
-/* Whether the calling thread is all that keeps the process alive. */
-bool zc_thread_is_last(void);
+/* Whether the calling thread and so many `helpers` are all that keeps the process alive. */
+bool zc_thread_is_last(int helpers);
 
 /* Sleeps for at most `milliseconds`, unless *word has changed from `value`. */
 void zc_wait_on(_Atomic uint32_t *word, uint32_t value, int milliseconds);
@@ -46,11 +48,22 @@ void zc_wake_waiters(_Atomic uint32_t *word);
 /* Acts as a full memory fence on every running thread. Returns false if it is not allowed. */
 bool zc_fence_all_threads(void);
 
+/* ---- signals.c: for a signal handler ---- */
+
+const void *zc_interrupted_address(const ucontext_t *context);
+
+/* Has the process sent `signal`, with code SI_TIMER. A second call moves the time. */
+void zc_signal_after(int signal, int seconds);
+
+/* Has the process die of this signal, as if it had had no handler. */
+void zc_die_on_return(const siginfo_t *cause);
+
 /* ---- cpus.c ---- */
 
 void zc_log_topology(struct zc_log *log);
 
 struct zc_cpu_load {
+    struct zc_descriptor file;
     uint64_t time;
     uint64_t busy;
     uint64_t total;
@@ -64,7 +77,10 @@ void zc_log_cpu_load(struct zc_log *log, struct zc_cpu_load *last);
 /* Reads the start of a file as a string, which is empty on failure. */
 void zc_read_text_file(const char *path, char *text, size_t capacity);
 
-/* Fills in all but the times. */
+/* The same, keeping it open: each new descriptor is a chance for the host to close it under us. */
+void zc_reread_text_file(struct zc_descriptor *file, const char *path, char *text, size_t capacity);
+
+/* Fills in all but the start. */
 void zc_describe_process(struct zc_process *process);
 
 bool zc_counter_is_trusted(void);

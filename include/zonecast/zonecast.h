@@ -322,6 +322,7 @@ struct zc_options {
     const char *listen;  /* ZONECAST_LISTEN: "HOST[:PORT]" or "off". Default: loopback, 8086 up. */
     const char *history; /* ZONECAST_HISTORY: default "64M"; "0" records only while watched. */
     const char *spill;   /* ZONECAST_SPILL: disk for a slow viewer's backlog. Default "4G". */
+    const char *crash; /* ZONECAST_CRASH: "1" delivers everything on a fatal signal. Default "0". */
 
     /* Takes zonecast's diagnostics in place of stderr. It may be called on any thread. */
     void (*diagnostic)(void *context, const char *line);

@@ -107,7 +107,7 @@ ZC_HOT void send(struct zc_tracy *tracy, const struct zc_event *event)
 {
     uint8_t *at = tracy->wire.at;
     switch (event->kind) {
-    case ZC_EV_ZONE_END ... ZC_EV_MESSAGE:
+    case ZC_EV_ZONE_END ... ZC_EV_CRASH:
     case ZC_EV_FIBER_ENTER:
     case ZC_EV_FIBER_LEAVE:
         at = zc_tracy_thread(tracy, at, tracy->state.thread->id);
@@ -170,6 +170,13 @@ ZC_HOT bool fit(struct zc_tracy *tracy, struct zc_reader *reader, enum zc_kind k
         event.id = fit_thread(tracy, event.id);
     if (kind == ZC_EV_FIBER_ENTER)
         event.id = fit_fiber(tracy, event.id);
+    if (kind >= ZC_EV_ZONE_TEXT && kind <= ZC_EV_MESSAGE && kind != ZC_EV_ZONE_COLOR &&
+        !zc_texts_admit(&tracy->texts, &event)) {
+        static const char instead[] = "zonecast: this viewer has room for no more texts";
+        event.kind = kind == ZC_EV_ZONE_VALUE ? ZC_EV_ZONE_TEXT : kind;
+        event.text = instead;
+        event.size = sizeof instead - 1;
+    }
 
     /* The viewer keeps a thread's track for good, and a later thread may get the same id. */
     if (skips_repair(kind) || (kind != ZC_EV_THREAD_EXIT && zc_repair(&tracy->state, &event)))
@@ -186,7 +193,6 @@ static __attribute__((noinline)) bool fit_any(struct zc_tracy *tracy, struct zc_
 /* Calls are given a copy of the reader, so that the loop's own can stay in registers. */
 static bool read_block(struct zc_tracy *tracy, struct zc_reader reader)
 {
-    const bool direct = tracy->wire.direct;
     bool fits = true;
     enum zc_kind kind;
     while (fits && zc_peek_kind(&reader, &kind)) {
@@ -199,7 +205,7 @@ static bool read_block(struct zc_tracy *tracy, struct zc_reader reader)
             fits = fit_any(tracy, &copy, kind);
             reader = copy;
         }
-        if (direct && fits) {
+        if (tracy->wire.direct && fits) {
             copy = reader;
             zc_tracy_send_direct(tracy, &copy);
             reader = copy;
@@ -258,6 +264,7 @@ static void free_tracy(struct zc_speaker *speaker)
     zc_map_free(&tracy->sections);
     zc_buffer_free(&tracy->lanes);
     zc_map_free(&tracy->told);
+    zc_texts_free(&tracy->texts);
     zc_tracy_symbols_free(tracy);
     zc_free(tracy, sizeof *tracy);
 }

@@ -208,6 +208,11 @@ ZC_HOT uint8_t *zc_tracy_thread_event(struct zc_tracy *tracy, uint8_t *at,
         return zc_put64(zc_tracy_record(tracy, at, ZC_T_ZONE_VALUE), event->value);
     case ZC_EV_MESSAGE:
         return zc_tracy_message(tracy, at, event, false);
+    case ZC_EV_CRASH:
+        at = zc_tracy_stack(tracy, at, event->aux, ZC_T_CALLSTACK);
+        at = zc_put64(zc_tracy_record(tracy, at, ZC_T_CRASH_REPORT), event->time);
+        at = zc_put64(at, event->id ? event->id : ZC_STRING_BLANK);
+        return zc_tracy_record(tracy, at, ZC_T_CRASH);
     case ZC_EV_FIBER_ENTER:
         at = zc_tracy_record(tracy, at, ZC_T_FIBER_ENTER);
         at = zc_put64(zc_put64(at, zc_tracy_tick(tracy, event->time)), event->id);

@@ -15,6 +15,7 @@
 #include "protocol/checkpoint.h"
 #include "protocol/speaker.h"
 #include "protocol/tracy/symbols.h"
+#include "protocol/tracy/texts.h"
 #include "protocol/tracy/wire.h"
 
 enum {
@@ -43,6 +44,7 @@ struct zc_tracy {
     struct zc_map thread_names; /* Each thread that the viewer has seen, to a uint32_t name. */
     struct zc_map frame_names;  /* Each named frame set, to a bool: whether the viewer has asked. */
     size_t frame_names_unasked;
+    struct zc_texts texts;
 
     /* For subjects.h. */
     struct zc_map locks;

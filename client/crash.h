@@ -1,0 +1,19 @@
+/* On a fatal signal: deliver everything and the stack, then die of the same signal. */
+#ifndef ZC_CLIENT_CRASH_H
+#define ZC_CLIENT_CRASH_H
+
+#include "client/queue.h"
+
+/* Takes the fatal signals that are at their default, or gives back those that are still ours. */
+void zc_crash_watch(bool on);
+
+bool zc_crash_is_watching(void);
+
+/* If it is watching, gives the calling thread a stack on which to handle the overflow of its own.
+ */
+void zc_crash_equip(struct zc_queue *queue);
+
+/* Frees that stack, once the thread is gone. */
+void zc_crash_unequip(struct zc_queue *queue);
+
+#endif

@@ -1,0 +1,37 @@
+#include "client/linux/system.h"
+
+#include <sys/syscall.h>
+#include <unistd.h>
+
+const void *zc_interrupted_address(const ucontext_t *context)
+{
+    const void *address;
+#ifdef __x86_64__
+    memcpy(&address, &context->uc_mcontext.gregs[REG_RIP], sizeof address);
+#else
+    memcpy(&address, &context->uc_mcontext.pc, sizeof address);
+#endif
+    return address;
+}
+
+void zc_signal_after(int signal, int seconds)
+{
+    /* The system calls themselves, since libc's timer_create() allocates. */
+    static int timer = -1;
+    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = signal};
+    if (timer < 0)
+        syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer);
+    syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){.it_value.tv_sec = seconds}, NULL);
+}
+
+void zc_die_on_return(const siginfo_t *cause)
+{
+    /* Blocked until the handler returns, so that a core dump shows the crash and not us. */
+    sigset_t blocked;
+    sigemptyset(&blocked);
+    sigaddset(&blocked, cause->si_signo);
+    pthread_sigmask(SIG_BLOCK, &blocked, NULL);
+    signal(cause->si_signo, SIG_DFL);
+    if (syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), cause->si_signo, cause) != 0)
+        raise(cause->si_signo);
+}
