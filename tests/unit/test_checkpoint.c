@@ -53,10 +53,11 @@ static void compare_the_rest(const struct zc_state *original, const struct zc_st
         const struct zc_frame_set *b = zc_map_find(&copy->frame_sets, slot->key);
         cr_assert_eq(a->phase == ZC_FRAMES_OPEN, b && b->phase == ZC_FRAMES_OPEN);
     }
-    cr_assert_eq(original->notices.count, copy->notices.count);
-    cr_assert_eq(original->app_info.size, copy->app_info.size);
-    if (original->app_info.size)
-        cr_assert_arr_eq(original->app_info.data, copy->app_info.data, copy->app_info.size);
+    cr_assert_eq(original->faults.count, copy->faults.count);
+    cr_assert_eq(original->lasting_order.size, copy->lasting_order.size);
+    if (original->lasting_order.size)
+        cr_assert_arr_eq(original->lasting_order.data, copy->lasting_order.data,
+                         copy->lasting_order.size);
     cr_assert(original->repairs == copy->repairs && original->drops == copy->drops);
 }
 
@@ -66,7 +67,7 @@ Test(checkpoint, recreates_any_state_so_that_what_follows_needs_no_repair)
         struct choices choices = choices_from_seed(seed, 10 * seed);
         struct rules rules = {0};
         struct zc_state original = {.implied = {ignore, NULL}};
-        struct zc_state copy = {.implied = rules_sink(&rules)};
+        struct zc_state copy = {.implied = rules_sink(&rules), .incomplete = true};
         uint64_t now = START;
         while (choices.left)
             zc_repair_imply(&original, any_event(&choices, &now));

@@ -37,6 +37,8 @@ static struct trace valid_sequence(uint64_t seed, size_t length)
     while (trace.count < length) {
         struct zc_event event = any_event(&choices, &now);
         bool may_repeat = event.kind == ZC_EV_APP_INFO || event.kind == ZC_EV_REPAIR ||
+                          event.kind == ZC_EV_LOCK_WAIT || event.kind == ZC_EV_LOCK_WAIT_SHARED ||
+                          (event.kind >= ZC_EV_SECTION_CATEGORY && event.kind <= ZC_EV_CPU) ||
                           (event.kind == ZC_EV_THREAD && event.id == rules.thread);
         if (!may_repeat && !rules_take(&rules, &event))
             trace_add(&trace, &event);
@@ -105,7 +107,8 @@ static void check_edges(struct zc_names *names, int manner, size_t choice_count)
     while (choices.left) {
         struct zc_event event =
             manner < 0 ? any_event(&choices, &now) : busy_event(&choices, &now, (uint8_t)manner);
-        if (event.kind != ZC_EV_THREAD_EXIT)
+        /* Protocol 76 would get a section as edges. */
+        if (event.kind != ZC_EV_THREAD_EXIT && event.kind != ZC_EV_SECTION_BEGIN)
             zc_repair_imply(&state, event);
     }
     zc_repair_unwind(&state, now);

@@ -1,41 +1,9 @@
-#include "protocol/repair.h"
-#include "tests/unit/support/capture.h"
+#include "tests/unit/repairing.h"
 #include "tests/unit/support/memory.h"
-#include "tests/unit/support/trace.h"
 
-#include <criterion/criterion.h>
-
-#define NOTICE(fault, about) EVENT(REPAIR, .aux = ZC_FAULT_##fault, .id = (about))
 #define FRAME(what, name, at) EVENT(FRAME_##what, .id = (name), .time = (at))
 
-static struct trace out;
-static struct zc_state state;
-
-static void set_up(void)
-{
-    state.implied = trace_sink(&out);
-}
-
-static void tear_down(void)
-{
-    zc_state_clear(&state);
-    trace_free(&out);
-}
-
 TestSuite(repair, .init = set_up, .fini = tear_down);
-
-static void add(const struct zc_event *events, size_t count)
-{
-    for (size_t i = 0; i < count; i++)
-        zc_repair_imply(&state, events[i]);
-}
-
-/* Adds events, and forgets what has come out so far. */
-static void given(const struct zc_event *events, size_t count)
-{
-    add(events, count);
-    trace_free(&out);
-}
 
 Test(repair, ends_and_annotations_get_the_location_of_the_innermost_zone)
 {

@@ -15,6 +15,14 @@
 #define POINT(name, delta) 45, U64(name), U64(delta), U64(0)
 #define FRAME(id, time) id, U64(time), U64(1)
 
+#define ALLOC(delta) 25, U64(delta), U32(1), U64(16), U32(1), 0, 0
+#define FREE(delta) 27, U64(delta), U32(1), U64(16)
+#define LOCK 75, U32(1), U64(5), U64(1), 0
+#define WAIT(thread) 18, U32(thread), U32(1), U64(5)
+#define OBTAIN(thread) 19, U32(thread), U32(1), U64(5)
+#define GPU 82, U64(5), U64(0), U32(0), U32(0), 0, 0, 1
+#define GPU_BEGIN 35, U64(5), U32(1), 1, 0, 0, U64(1)
+
 #define VERDICT(...) verdict((const uint8_t[]){__VA_ARGS__}, sizeof((uint8_t[]){__VA_ARGS__}))
 
 static const char *verdict(const uint8_t *records, size_t size)
@@ -53,6 +61,21 @@ Test(viewer, stops_at_mistakes_of_instrumentation)
     cr_assert_str_eq(VERDICT(FRAME(72, 5)), "starts and ends alternate");
     cr_assert_str_eq(VERDICT(FRAME(70, 5), FRAME(71, 6)),
                      "a frame set is continuous or discontinuous, never both");
+}
+
+Test(viewer, holds_the_client_to_the_rules_of_memory_locks_and_gpus)
+{
+    cr_assert_str_eq(VERDICT(ALLOC(5), FREE(1), LOCK, WAIT(1), OBTAIN(1), GPU, GPU_BEGIN),
+                     "accepted");
+    cr_assert_str_eq(VERDICT(ALLOC(5), ALLOC(5)), "a live address is not allocated");
+    cr_assert_str_eq(VERDICT(FREE(5)), "a free is of a live address");
+    cr_assert_str_eq(VERDICT(ALLOC(5), FREE(0)), "a free is later than its allocation");
+    cr_assert_str_eq(VERDICT(WAIT(1)), "a lock is announced first");
+    cr_assert_str_eq(VERDICT(LOCK, WAIT(1), OBTAIN(2)),
+                     "an obtain follows a wait by the same thread");
+    cr_assert_str_eq(VERDICT(LOCK, 20, U32(1), U64(5)), "a release matches a hold");
+    cr_assert_str_eq(VERDICT(GPU_BEGIN), "a GPU context is made first");
+    cr_assert_str_eq(VERDICT(GPU, GPU_BEGIN, GPU_BEGIN), "an outstanding GPU query is not used");
 }
 
 Test(viewer, holds_the_client_to_the_order_of_time)

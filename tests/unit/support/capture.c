@@ -32,10 +32,13 @@ static void release(const uint8_t *copy, size_t size)
 struct zc_names *sample_names(void)
 {
     static const char *const strings[] = {"alpha", "beta", "Frame", "main.c"};
+    static const uint64_t stack[] = {0x401000, 0x402000};
     struct zc_names *names = zc_names_new();
     REQUIRE(names);
-    for (uint32_t i = NAME_ALPHA; i < NAME_FREE; i++)
+    for (uint32_t i = NAME_ALPHA; i < NAME_STACK; i++)
         REQUIRE(zc_names_define_string(names, i, zc_text_of(strings[i - NAME_ALPHA])));
+    REQUIRE(zc_names_define_string(names, NAME_STACK,
+                                   (struct zc_text){(const char *)stack, sizeof stack}));
     for (uint32_t i = OUTER; i < LOCATION_FREE; i++) {
         struct zc_location location = {.name = i == OUTER ? NAME_ALPHA : 0,
                                        .function = NAME_BETA,

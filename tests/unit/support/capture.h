@@ -13,6 +13,7 @@ enum {
     NAME_BETA,
     NAME_FRAME, /* "Frame", which Tracy's viewer keeps for itself. */
     NAME_FILE,
+    NAME_STACK, /* Two addresses. */
     NAME_FREE
 };
 

@@ -34,7 +34,7 @@ static uint64_t any_value(struct choices *choices)
     return CHOOSE_FROM(choices, values);
 }
 
-static enum zc_kind any_kind(struct choices *choices)
+static enum zc_kind kind_for(uint8_t choice)
 {
     static const enum zc_kind common[] = {ZC_EV_ZONE_BEGIN, ZC_EV_ZONE_END, ZC_EV_ZONE_BEGIN,
                                           ZC_EV_ZONE_END, ZC_EV_THREAD};
@@ -46,7 +46,6 @@ static enum zc_kind any_kind(struct choices *choices)
         ZC_EV_APP_INFO,    ZC_EV_REPAIR,      ZC_EV_REPAIRS,     ZC_EV_DROPS,
         ZC_EV_STRING,      ZC_EV_KINDS - 1,
     };
-    uint8_t choice = choose_byte(choices);
     return choice < 128 ? common[choice % ZC_COUNT(common)] : others[choice % ZC_COUNT(others)];
 }
 
@@ -58,7 +57,15 @@ struct zc_event any_event(struct choices *choices, uint64_t *now)
     static const uint32_t names[] = {NAME_ALPHA, NAME_BETA, NAME_FRAME, NAME_FILE, 0};
     static const uint32_t colors[] = {0, 0x123456, UINT32_MAX};
 
-    struct zc_event event = {.kind = any_kind(choices)};
+    uint8_t choice = choose_byte(choices);
+    if (choice >= 176) {
+        struct zc_event event = any_resource_event(choices);
+        if (event.kind != ZC_EV_IMAGE_DATA && event.kind < ZC_EV_SECTION_CATEGORY)
+            event.time = any_time(choices, now);
+        return event;
+    }
+
+    struct zc_event event = {.kind = kind_for(choice)};
     switch (event.kind) {
     case ZC_EV_THREAD:
         event.id = CHOOSE_FROM(choices, threads);
@@ -89,6 +96,7 @@ struct zc_event any_event(struct choices *choices, uint64_t *now)
     /* The rest have a time. */
     case ZC_EV_ZONE_BEGIN:
         event.id = CHOOSE_FROM(choices, locations);
+        event.aux = choice >= 112 ? any_stack(choices) : 0;
         break;
     case ZC_EV_ZONE_END:
         event.id = CHOOSE_FROM(choices, zones);
@@ -96,6 +104,7 @@ struct zc_event any_event(struct choices *choices, uint64_t *now)
     case ZC_EV_MESSAGE:
         add_text(choices, &event);
         event.id = choose_byte(choices) % 8;
+        event.value = choice >= 160 ? any_stack(choices) : 0;
         event.aux = CHOOSE_FROM(choices, colors);
         break;
     case ZC_EV_FIBER_ENTER:

@@ -14,4 +14,8 @@ struct zc_event any_event(struct choices *choices, uint64_t *now);
  */
 struct zc_event busy_event(struct choices *choices, uint64_t *now, uint8_t manner);
 
+/* Parts of any_event(). This event has no time yet. */
+struct zc_event any_resource_event(struct choices *choices);
+uint32_t any_stack(struct choices *choices);
+
 #endif

@@ -139,11 +139,22 @@ const char *rules_take(struct rules *rules, const struct zc_event *event)
         return take_point(rules, event);
     case ZC_EV_FRAME_MARK ... ZC_EV_FRAME_END:
         return take_frame(rules, event);
+    case ZC_EV_ALLOC ... ZC_EV_DISCARD:
+    case ZC_EV_LOCK_WAIT ... ZC_EV_LOCK_DESTROY:
+    case ZC_EV_GPU_BEGIN ... ZC_EV_GPU_SYNC:
+    case ZC_EV_SECTION_BEGIN ... ZC_EV_SECTION_END:
+        return rules_take_resource(rules, event);
+    case ZC_EV_GAP:
+        rules->has_gap = true;
+        return NULL;
     case ZC_EV_REPAIR:
         return event->aux < ZC_FAULTS ? NULL : "a repair names a known fault";
     case ZC_EV_PLOT_CONFIG:
     case ZC_EV_APP_INFO:
-    case ZC_EV_REPAIRS ... ZC_EV_GAP:
+    case ZC_EV_IMAGE_DATA ... ZC_EV_IMAGE:
+    case ZC_EV_CPU_LOAD:
+    case ZC_EV_SECTION_CATEGORY ... ZC_EV_CPU:
+    case ZC_EV_REPAIRS ... ZC_EV_CHECKPOINT:
         return NULL;
     default:
         return "an event is of a known kind, and is not a definition";
@@ -171,4 +182,5 @@ void rules_free(struct rules *rules)
     table_free(&rules->fibers, release_track);
     table_free(&rules->plots, NULL);
     table_free(&rules->frame_sets, NULL);
+    rules_free_resources(rules);
 }

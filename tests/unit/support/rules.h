@@ -12,7 +12,12 @@ struct rules {
     struct table fibers;
     struct table plots;
     struct table frame_sets;
-    size_t open; /* Zones, fiber runs and frames. */
+    struct table pools;
+    struct table locks;
+    struct table gpus;
+    struct table sections;
+    size_t open;  /* Zones, fiber runs, frames, holds and sections. */
+    bool has_gap; /* So an address may be freed whose allocation was missed. */
 };
 
 /* Takes the next event and returns null; or returns the rule that it breaks, and ignores it. */
@@ -22,5 +27,9 @@ const char *rules_take(struct rules *rules, const struct zc_event *event);
 struct zc_sink rules_sink(struct rules *rules);
 
 void rules_free(struct rules *rules);
+
+/* The parts of those in resource_rules.c. */
+const char *rules_take_resource(struct rules *rules, const struct zc_event *event);
+void rules_free_resources(struct rules *rules);
 
 #endif

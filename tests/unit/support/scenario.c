@@ -12,6 +12,7 @@ enum {
     /* These keep one scenario short. */
     VIEWERS_MAX = 8,
     BURSTS_MAX = 3,
+    CROWDS_MAX = 4,
     FLOODS_MAX = 2,
     LULLS_MAX = 80
 };
@@ -23,6 +24,7 @@ struct scenario {
     struct peer *peers[SEATS];
     size_t viewers;
     size_t bursts;
+    size_t crowds;
     size_t floods;
     size_t lulls;
     size_t ended;
@@ -51,7 +53,7 @@ static void end_in_order(struct scenario *scenario, struct peer **seat)
 
 static void arrive(struct scenario *scenario)
 {
-    static const uint32_t protocols[] = {76, 82, ZC_PROTOCOL_NATIVE};
+    static const uint32_t protocols[] = {76, 82, ZC_PROTOCOL_NATIVE, 69, 74, ZC_PROTOCOL_NATIVE};
     struct peer **seat = any_seat(scenario);
     if (*seat || scenario->viewers++ >= VIEWERS_MAX)
         return;
@@ -131,6 +133,23 @@ static void nest_deeply(struct scenario *scenario)
         zc_log_add(scenario->capture->log, BEGIN(INNER, scenario->now++));
 }
 
+/* More threads on one lock than a viewer takes, or more holds by one. */
+static void crowd(struct scenario *scenario)
+{
+    static const enum zc_kind kinds[] = {ZC_EV_LOCK_WAIT, ZC_EV_LOCK_OBTAIN,
+                                         ZC_EV_LOCK_OBTAIN_SHARED};
+    struct zc_event step = {.kind = CHOOSE_FROM(scenario->choices, kinds), .id = OUTER, .value = 3};
+    uint8_t threads = choose_byte(scenario->choices) % 70;
+    if (scenario->crowds++ >= CROWDS_MAX)
+        return;
+    for (uint32_t i = 0; i < (threads ? threads : 300); i++) {
+        if (threads)
+            zc_log_add(scenario->capture->log, THREAD(1 + i));
+        step.time = scenario->now++;
+        zc_log_add(scenario->capture->log, step);
+    }
+}
+
 size_t play_scenario(struct choices *choices, struct zc_names *names)
 {
     static const uint64_t histories[] = {64 * MIB, 2 * MIB, 1, 0};
@@ -151,6 +170,8 @@ size_t play_scenario(struct choices *choices, struct zc_names *names)
         uint8_t choice = choose_byte(choices);
         if (choice < ZC_COUNT(actions))
             actions[choice](&scenario);
+        else if (choice == UINT8_MAX)
+            crowd(&scenario);
         else
             zc_log_add(scenario.capture->log, any_event(choices, &scenario.now));
     }

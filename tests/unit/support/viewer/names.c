@@ -26,7 +26,10 @@ void viewer_ask(struct viewer *viewer, enum query type, uint64_t key)
         return;
     if (type == QUERY_LOCATION)
         bytes_append(&viewer->locations_asked, &key, sizeof key);
-    question_about(viewer, type, key)->unanswered++;
+    if (type == QUERY_TRANSFER || type == QUERY_TRANSFER_PART)
+        type = QUERY_PARAMETER; /* One record answers all three. */
+    bool echoed = type != QUERY_PARAMETER && type != QUERY_SYMBOL_CODE && type != QUERY_SOURCE_CODE;
+    question_about(viewer, type, echoed ? key : 0)->unanswered++;
     viewer->unanswered++;
     viewer->frame_names_unanswered += type == QUERY_FRAME_SET;
 }
@@ -48,7 +51,7 @@ void use_location(struct viewer *viewer, uint64_t handle)
            "there are at most 32765 static locations");
 }
 
-static void take_answer(struct viewer *viewer, enum query type, uint64_t key)
+void take_answer(struct viewer *viewer, enum query type, uint64_t key)
 {
     struct question *question = question_about(viewer, type, key);
     if (!demand(viewer, question->unanswered, "no answer is unasked or repeated"))
@@ -109,13 +112,13 @@ static void read_location(struct viewer *viewer, int form)
 }
 
 static const struct record records[] = {
-    {74, 87, read_location, 0},             /* SourceLocation */
-    {104, 119, read_name, QUERY_STRING},    /* StringData */
-    {105, 120, read_name, QUERY_THREAD},    /* ThreadName */
-    {106, 121, read_name, QUERY_PLOT},      /* PlotName */
-    {110, 125, read_name, QUERY_FRAME_SET}, /* FrameName */
-    {116, 131, read_name, QUERY_FIBER},     /* FiberName */
-    {0},
+    {{71, 73, 74, 87}, read_location, 0},               /* SourceLocation */
+    {{100, 102, 104, 119}, read_name, QUERY_STRING},    /* StringData */
+    {{101, 103, 105, 120}, read_name, QUERY_THREAD},    /* ThreadName */
+    {{102, 104, 106, 121}, read_name, QUERY_PLOT},      /* PlotName */
+    {{106, 108, 110, 125}, read_name, QUERY_FRAME_SET}, /* FrameName */
+    {{112, 114, 116, 131}, read_name, QUERY_FIBER},     /* FiberName */
+    {.read = NULL},
 };
 
 static void release(struct viewer *viewer)

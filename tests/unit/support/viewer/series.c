@@ -42,7 +42,8 @@ static void read_point(struct viewer *viewer, int type)
 
     uint64_t time = time_of_delta(viewer, CLOCK_THREAD, delta);
     uint64_t *latest = table_get(&viewer->plots, name, sizeof *latest);
-    demand(viewer, time >= *latest || viewer->protocol == 82, "a plot's points are sorted");
+    demand(viewer, time >= *latest || viewer->protocol == 69 || viewer->protocol == 82,
+           "a plot's points are sorted");
     *latest = time;
     ask_once(viewer, QUERY_PLOT, name);
     transcribe(viewer, "%" PRIu64 " plot %" PRIu64 " = %g", time, name, value);
@@ -83,14 +84,14 @@ static void read_frame(struct viewer *viewer, int what)
 }
 
 static const struct record records[] = {
-    {45, 55, read_point, INT},    /* PlotDataInt */
-    {46, 56, read_point, FLOAT},  /* PlotDataFloat */
-    {47, 57, read_point, DOUBLE}, /* PlotDataDouble */
-    {93, 106, read_config, 0},    /* PlotConfig */
-    {70, 83, read_frame, MARK},   /* FrameMarkMsg */
-    {71, 84, read_frame, START},  /* FrameMarkMsgStart */
-    {72, 85, read_frame, END},    /* FrameMarkMsgEnd */
-    {0},
+    {{43, 45, 45, 55}, read_point, INT},    /* PlotDataInt */
+    {{44, 46, 46, 56}, read_point, FLOAT},  /* PlotDataFloat */
+    {{45, 47, 47, 57}, read_point, DOUBLE}, /* PlotDataDouble */
+    {{90, 92, 93, 106}, read_config, 0},    /* PlotConfig */
+    {{67, 69, 70, 83}, read_frame, MARK},   /* FrameMarkMsg */
+    {{68, 70, 71, 84}, read_frame, START},  /* FrameMarkMsgStart */
+    {{69, 71, 72, 85}, read_frame, END},    /* FrameMarkMsgEnd */
+    {.read = NULL},
 };
 
 static void release(struct viewer *viewer)

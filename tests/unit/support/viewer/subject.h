@@ -1,7 +1,7 @@
 /*
  * What the parts of the model share. Each subject is one file with a list of its records. To add
- * one (locks, memory, stacks, GPU), write that file, name it here and in viewer.c, and give
- * viewer.h the slots, clocks and tables that it needs.
+ * one, write that file, name it here and in viewer.c, and give viewer.h the slots, clocks and
+ * tables that it needs.
  */
 #ifndef TESTS_SUPPORT_VIEWER_SUBJECT_H
 #define TESTS_SUPPORT_VIEWER_SUBJECT_H
@@ -11,22 +11,22 @@
 #include <inttypes.h>
 
 enum {
-    ABSENT = -1
+    NO = -1 /* The id of a record that a protocol lacks. */
 };
 
 struct record {
-    int id76;
-    int id82;
+    int ids[4];                                    /* In protocols 69, 74, 76 and 82. */
     void (*read)(struct viewer *viewer, int form); /* Takes what follows the id. */
     int form;                                      /* Tells apart records that share `read`. */
 };
 
 struct subject {
-    const struct record *records; /* Up to one without `read`. */
-    void (*release)(struct viewer *viewer);
+    const struct record *records;           /* Up to one without `read`. */
+    void (*release)(struct viewer *viewer); /* May be null. */
 };
 
-extern const struct subject names_subject, tracks_subject, series_subject;
+extern const struct subject names_subject, tracks_subject, series_subject, stacks_subject,
+    memory_subject, locks_subject, gpus_subject, extras_subject;
 
 /* Returns `kept`. */
 bool demand(struct viewer *viewer, bool kept, const char *rule);
@@ -52,6 +52,15 @@ void ask_once(struct viewer *viewer, enum query type, uint64_t key);
 
 /* Counts a static source location against the limit, and asks about it. */
 void use_location(struct viewer *viewer, uint64_t handle);
+
+/* Empties the slot of a location that came inline, and counts that against the limit. */
+const struct bytes *use_allocated_location(struct viewer *viewer);
+
+/* For a record that names a thread in a field. */
+void use_thread(struct viewer *viewer, uint64_t id);
+
+/* An answer that does not echo its query's key has the key 0. */
+void take_answer(struct viewer *viewer, enum query type, uint64_t key);
 
 uint64_t hash_bytes(const uint8_t *bytes, size_t size);
 

@@ -8,6 +8,10 @@ enum {
     ALLOCATED_LOCATIONS_MAX = 32767
 };
 
+enum {
+    WITH_STACK = 16 /* Beside a field's size, in a form. */
+};
+
 enum annotation {
     TEXT,
     NAME,
@@ -31,10 +35,23 @@ static struct track *get_track(struct viewer *viewer, enum query type, uint64_t 
     return track;
 }
 
+void use_thread(struct viewer *viewer, uint64_t id)
+{
+    get_track(viewer, QUERY_THREAD, id);
+}
+
 static struct track *current_track(struct viewer *viewer)
 {
     struct track *thread = get_track(viewer, QUERY_THREAD, viewer->thread);
     return thread->fiber ? thread->fiber : thread;
+}
+
+/* Takes the thread's stack if the form has one. Returns the rest of the form. */
+static int take_stack(struct viewer *viewer, int form)
+{
+    if (form & WITH_STACK)
+        empty_slot(viewer, SLOT_THREAD_STACK);
+    return form & ~WITH_STACK;
 }
 
 static void read_context(struct viewer *viewer, int form)
@@ -71,9 +88,9 @@ static void take_edge(struct viewer *viewer, bool begins, uint64_t time, uint64_
     viewer->zone_time += begins ? -time : time;
 }
 
-static void read_begin(struct viewer *viewer, int time_size)
+static void read_begin(struct viewer *viewer, int form)
 {
-    uint64_t time = read_packed_time(viewer, time_size);
+    uint64_t time = read_packed_time(viewer, take_stack(viewer, form));
     uint64_t location = read_field(viewer, 8);
     use_location(viewer, location);
     take_edge(viewer, true, time, location);
@@ -94,15 +111,21 @@ static void read_location_payload(struct viewer *viewer, int form)
     fill_slot(viewer, SLOT_LOCATION, read_field(viewer, 2));
 }
 
-static void read_allocated_begin(struct viewer *viewer, int form)
+const struct bytes *use_allocated_location(struct viewer *viewer)
 {
-    (void)form;
-    uint64_t time = time_of_delta(viewer, CLOCK_THREAD, read_field(viewer, 8));
     const struct bytes *payload = empty_slot(viewer, SLOT_LOCATION);
-    take_edge(viewer, true, time, 0);
     table_get(&viewer->allocated_locations, hash_bytes(payload->data, payload->size), 0);
     demand(viewer, viewer->allocated_locations.count <= ALLOCATED_LOCATIONS_MAX,
            "there are at most 32767 allocated locations");
+    return payload;
+}
+
+static void read_allocated_begin(struct viewer *viewer, int form)
+{
+    take_stack(viewer, form);
+    uint64_t time = time_of_delta(viewer, CLOCK_THREAD, read_field(viewer, 8));
+    const struct bytes *payload = use_allocated_location(viewer);
+    take_edge(viewer, true, time, 0);
 
     uint32_t color_and_line[2];
     const char *parts[3];
@@ -132,10 +155,10 @@ static void read_annotation(struct viewer *viewer, int what)
 
 /* ---- Messages and fibers -------------------------------------------------------------------- */
 
-static void read_message(struct viewer *viewer, int color_size)
+static void read_message(struct viewer *viewer, int form)
 {
     uint64_t time = time_of_tick(viewer, read_field(viewer, 8));
-    uint64_t color = read_field(viewer, (size_t)color_size);
+    uint64_t color = read_field(viewer, (size_t)take_stack(viewer, form));
     uint64_t meta = viewer->protocol == 82 ? read_field(viewer, 1) : 0x20;
     demand(viewer, meta >> 4 <= 5 && (meta & 15) <= 1, "severity and source are within range");
     current_track(viewer);
@@ -167,25 +190,31 @@ static void read_switch(struct viewer *viewer, int enters)
 }
 
 static const struct record records[] = {
-    {15, 19, read_begin, 8},              /* ZoneBegin */
-    {ABSENT, 20, read_begin, 4},          /* ZoneBegin32 */
-    {ABSENT, 21, read_begin, 2},          /* ZoneBegin16 */
-    {17, 25, read_end, 8},                /* ZoneEnd */
-    {ABSENT, 26, read_end, 4},            /* ZoneEnd32 */
-    {ABSENT, 27, read_end, 2},            /* ZoneEnd16 */
-    {62, 75, read_context, 0},            /* ThreadContext */
-    {107, 122, read_location_payload, 0}, /* SourceLocationPayload */
-    {7, 7, read_allocated_begin, 0},      /* ZoneBeginAllocSrcLoc */
-    {0, 0, read_annotation, TEXT},        /* ZoneText */
-    {1, 1, read_annotation, NAME},        /* ZoneName */
-    {68, 81, read_annotation, COLOR},     /* ZoneColor */
-    {69, 82, read_annotation, VALUE},     /* ZoneValue */
-    {2, 2, read_message, 0},              /* Message */
-    {3, 3, read_message, 3},              /* MessageColor */
-    {6, 6, read_app_info, 0},             /* MessageAppInfo */
-    {58, 68, read_switch, true},          /* FiberEnter */
-    {59, 69, read_switch, false},         /* FiberLeave */
-    {0},
+    {{15, 15, 15, 19}, read_begin, 8},                /* ZoneBegin */
+    {{NO, NO, NO, 20}, read_begin, 4},                /* ZoneBegin32 */
+    {{NO, NO, NO, 21}, read_begin, 2},                /* ZoneBegin16 */
+    {{16, 16, 16, 22}, read_begin, 8 | WITH_STACK},   /* ZoneBeginCallstack */
+    {{NO, NO, NO, 23}, read_begin, 4 | WITH_STACK},   /* ZoneBeginCallstack32 */
+    {{NO, NO, NO, 24}, read_begin, 2 | WITH_STACK},   /* ZoneBeginCallstack16 */
+    {{17, 17, 17, 25}, read_end, 8},                  /* ZoneEnd */
+    {{NO, NO, NO, 26}, read_end, 4},                  /* ZoneEnd32 */
+    {{NO, NO, NO, 27}, read_end, 2},                  /* ZoneEnd16 */
+    {{59, 61, 62, 75}, read_context, 0},              /* ThreadContext */
+    {{103, 105, 107, 122}, read_location_payload, 0}, /* SourceLocationPayload */
+    {{7, 7, 7, 7}, read_allocated_begin, 0},          /* ZoneBeginAllocSrcLoc */
+    {{8, 8, 8, 8}, read_allocated_begin, WITH_STACK}, /* ZoneBeginAllocSrcLocCallstack */
+    {{0, 0, 0, 0}, read_annotation, TEXT},            /* ZoneText */
+    {{1, 1, 1, 1}, read_annotation, NAME},            /* ZoneName */
+    {{65, 67, 68, 81}, read_annotation, COLOR},       /* ZoneColor */
+    {{66, 68, 69, 82}, read_annotation, VALUE},       /* ZoneValue */
+    {{2, 2, 2, 2}, read_message, 0},                  /* Message */
+    {{3, 3, 3, 3}, read_message, 3},                  /* MessageColor */
+    {{4, 4, 4, 4}, read_message, WITH_STACK},         /* MessageCallstack */
+    {{5, 5, 5, 5}, read_message, 3 | WITH_STACK},     /* MessageColorCallstack */
+    {{6, 6, 6, 6}, read_app_info, 0},                 /* MessageAppInfo */
+    {{55, 57, 58, 68}, read_switch, true},            /* FiberEnter */
+    {{56, 58, 59, 69}, read_switch, false},           /* FiberLeave */
+    {.read = NULL},
 };
 
 static void release(struct viewer *viewer)

@@ -13,10 +13,16 @@ enum {
     WINDOW = 65535
 };
 
-static void read_string(struct viewer *viewer, int length_size)
+static const uint32_t protocols[] = {69, 74, 76, 82};
+
+static void read_string(struct viewer *viewer, int slot)
 {
-    size_t size = read_field(viewer, (size_t)length_size);
-    fill_slot(viewer, SLOT_STRING, size + (viewer->protocol == 82 && length_size == 2 ? 256 : 0));
+    fill_slot(viewer, (enum slot)slot, read_field(viewer, 2) + (viewer->protocol == 82 ? 256 : 0));
+}
+
+static void read_short_string(struct viewer *viewer, int slot)
+{
+    fill_slot(viewer, (enum slot)slot, read_field(viewer, 1));
 }
 
 static void read_signal(struct viewer *viewer, int terminates)
@@ -27,11 +33,13 @@ static void read_signal(struct viewer *viewer, int terminates)
 }
 
 static const struct record stream_records[] = {
-    {99, 112, read_string, 2},     /* SingleStringData */
-    {ABSENT, 114, read_string, 1}, /* SingleStringData8 */
-    {60, 73, read_signal, true},   /* Terminate */
-    {61, 74, read_signal, false},  /* KeepAlive */
-    {0},
+    {{96, 98, 99, 112}, read_string, SLOT_STRING},              /* SingleStringData */
+    {{97, 99, 100, 113}, read_string, SLOT_SECOND_STRING},      /* SecondStringData */
+    {{NO, NO, NO, 114}, read_short_string, SLOT_STRING},        /* SingleStringData8 */
+    {{NO, NO, NO, 115}, read_short_string, SLOT_SECOND_STRING}, /* SecondStringData8 */
+    {{57, 59, 60, 73}, read_signal, true},                      /* Terminate */
+    {{58, 60, 61, 74}, read_signal, false},                     /* KeepAlive */
+    {.read = NULL},
 };
 
 static void release_stream(struct viewer *viewer)
@@ -46,7 +54,8 @@ static void release_stream(struct viewer *viewer)
 static const struct subject stream_subject = {stream_records, release_stream};
 
 static const struct subject *const subjects[] = {
-    &tracks_subject, &stream_subject, &series_subject, &names_subject, NULL,
+    &tracks_subject, &stream_subject, &series_subject, &names_subject,  &stacks_subject,
+    &memory_subject, &locks_subject,  &gpus_subject,   &extras_subject, NULL,
 };
 
 struct viewer *viewer_new(uint32_t protocol)
@@ -54,13 +63,16 @@ struct viewer *viewer_new(uint32_t protocol)
     struct viewer *viewer = calloc(1, sizeof *viewer);
     REQUIRE(viewer);
     viewer->protocol = protocol;
+    viewer->column = (protocol > 69) + (protocol > 74) + (protocol > 76);
     return viewer;
 }
 
 void viewer_free(struct viewer *viewer)
 {
-    for (size_t i = 0; viewer && subjects[i]; i++)
-        subjects[i]->release(viewer);
+    for (size_t i = 0; viewer && subjects[i]; i++) {
+        if (subjects[i]->release)
+            subjects[i]->release(viewer);
+    }
     free(viewer);
 }
 
@@ -73,20 +85,25 @@ static uint64_t load64(const uint8_t *bytes)
 
 static size_t read_welcome(struct viewer *viewer, const uint8_t *bytes, size_t size)
 {
-    if (size < WELCOME_SIZE)
+    /* Before protocol 76 there is one more field, after the three at the start. */
+    size_t extra = viewer->protocol < 76 ? 8 : 0;
+    if (size < WELCOME_SIZE + extra)
         return 0;
+    const uint8_t *start = bytes;
+    bytes += extra;
     viewer->on_demand = bytes[64] & 1;
-    size_t whole = WELCOME_SIZE + (viewer->on_demand ? ON_DEMAND_SIZE : 0);
+    viewer->forgives_frees = bytes[64] & 3;
+    size_t whole = WELCOME_SIZE + extra + (viewer->on_demand ? ON_DEMAND_SIZE : 0);
     if (size < whole)
         return 0;
 
     const uint64_t one = 0x3ff0000000000000; /* As a double. */
-    demand(viewer, viewer->protocol == 76 || viewer->protocol == 82, "the model has the protocol");
-    demand(viewer, load64(bytes) == one, "a tick is 1 ns, as the model assumes");
+    demand(viewer, viewer->protocol == protocols[viewer->column], "the model has the protocol");
+    demand(viewer, load64(start) == one, "a tick is 1 ns, as the model assumes");
     demand(viewer, memchr(bytes + 82, 0, 64) && memchr(bytes + 146, 0, 1024),
            "the welcome's texts have a NUL");
-    viewer->origin = load64(bytes + 8);
-    viewer->first_frame = time_of_tick(viewer, load64(bytes + 16));
+    viewer->origin = load64(start + 8);
+    viewer->first_frame = time_of_tick(viewer, load64(start + 16));
     demand(viewer, viewer->first_frame > 0, "init end is after the origin");
     if (viewer->on_demand) {
         uint64_t connected = time_of_tick(viewer, load64(bytes + WELCOME_SIZE + 8));
@@ -100,11 +117,11 @@ static size_t read_welcome(struct viewer *viewer, const uint8_t *bytes, size_t s
     return whole;
 }
 
-static const struct record *find_record(uint32_t protocol, int id)
+static const struct record *find_record(int column, int id)
 {
     for (size_t i = 0; subjects[i]; i++) {
         for (const struct record *record = subjects[i]->records; record->read; record++) {
-            if (id == (protocol == 76 ? record->id76 : record->id82))
+            if (id == record->ids[column])
                 return record;
         }
     }
@@ -139,11 +156,12 @@ static void read_block(struct viewer *viewer, const uint8_t *bytes, size_t size)
     viewer->at = viewer->end - decoded;
 
     while (viewer->at < viewer->end && !viewer->broken) {
-        const struct record *record = find_record(viewer->protocol, *viewer->at++);
+        const struct record *record = find_record(viewer->column, *viewer->at++);
         demand(viewer, record != NULL, "the model has each record that is sent");
         if (record)
             record->read(viewer, record->form);
     }
+    demand(viewer, !viewer->frames_due, "an answer about an address lies in one block");
     consider_leaving(viewer);
 }
 

@@ -1,5 +1,5 @@
 /*
- * A model of Tracy's viewer for protocols 76 and 82. It asks what the viewer asks, and holds
+ * A model of Tracy's viewer for all four protocols. It asks what the viewer asks, and holds
  * against the client whatever would stop it, fail an assertion, hang it or leave it with bad data.
  * It shares no table or code with protocol/.
  */
@@ -17,21 +17,37 @@ enum query {
     QUERY_LOCATION,
     QUERY_PLOT,
     QUERY_FRAME_SET,
-    QUERY_FIBER = 7,
-    QUERY_DISCONNECT = 9,
-    QUERY_TYPES = 16
+    QUERY_PARAMETER,
+    QUERY_FIBER,
+    QUERY_EXTERNAL_NAME,
+    QUERY_DISCONNECT,
+    QUERY_FRAME,
+    QUERY_SYMBOL,
+    QUERY_SYMBOL_CODE,
+    QUERY_SOURCE_CODE,
+    QUERY_TRANSFER,
+    QUERY_TRANSFER_PART,
+    QUERY_TYPES
 };
 
 /* What a prefix record leaves for a later record. */
 enum slot {
     SLOT_STRING,
+    SLOT_SECOND_STRING,
     SLOT_LOCATION,
+    SLOT_STACK,
+    SLOT_THREAD_STACK, /* Stricter than the viewer, which has one for each thread. */
+    SLOT_SERIAL_STACK,
+    SLOT_POOL,
+    SLOT_IMAGE,
     SLOTS
 };
 
 /* The running values that times are sent as differences from. */
 enum clock {
     CLOCK_THREAD,
+    CLOCK_SERIAL,
+    CLOCK_GPU,
     CLOCKS
 };
 
@@ -53,8 +69,10 @@ struct viewer {
 
     /* The welcome. */
     uint32_t protocol;
+    int column; /* The protocol's place among the four. */
     bool welcomed;
     bool on_demand;
+    bool forgives_frees;
     uint64_t origin;
     uint64_t first_frame;
     uint64_t frames_before;
@@ -81,6 +99,16 @@ struct viewer {
     size_t open_zones;
     struct table plots;
     struct table frame_sets;
+    uint64_t frames_due;
+    uint64_t pool;
+    struct table pools;
+    struct table locks;
+    struct table gpus;
+    struct table images;
+    struct table sections;
+    struct table parameters;
+    struct table cpus;
+    uint64_t load_time;
 };
 
 /* Folds an edge into a digest of all so far. Only a begin with a static location has one. */
