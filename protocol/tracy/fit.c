@@ -296,6 +296,11 @@ struct zc_speaker *zc_tracy_open(const struct zc_capture *capture, struct zc_buf
     bool late = header.number > 0;
     tracy->origin = zc_max(capture->process.start, start.time - zc_min(start.time, HOUR));
     tracy->first_frame = zc_max(tracy->origin + 1, late ? start.time : 0);
+
+    /* The viewer opens on its first frame. With no marks to end that, it can hold all there is. */
+    if (!late && !zc_map_find(&capture->log->state.frame_sets, 0))
+        tracy->first_frame =
+            zc_max(tracy->first_frame, zc_min(capture->log->now, tracy->origin + HOUR));
     tracy->first_frame_number = late ? start.value + 1 : 0;
     zc_tracy_welcome(tracy, late, start.value, tracy->first_frame);
     return &tracy->speaker;

@@ -31,7 +31,7 @@ void zc_tracy_welcome(const struct zc_tracy *tracy, bool late, uint64_t frames, 
     struct welcome welcome = {
         .nanoseconds_per_tick = 1,
         .origin = tracy->origin,
-        .init_end = tracy->origin + 1,
+        .init_end = late ? tracy->origin + 1 : time,
         .resolution = 1,
         .start_unix_seconds = process->start_unix / 1000000000,
         .executable_time = process->executable_time,
