@@ -169,7 +169,9 @@ def measure(
     return {each: Result(rounds[each], median(tails[each]), peaks[each]) for each in contenders}
 
 
-def profile(build: Build, cell: Cell, contender: Contender, schedule: Schedule, output: Path) -> None:
+def profile(
+    build: Build, cell: Cell, contender: Contender, schedule: Schedule, output: Path
+) -> None:
     """Plays the cell, without its floor, under `perf record`."""
     with _warm_session(build, cell, contender, schedule) as session:
         pid = str(session.workload.process.pid)
