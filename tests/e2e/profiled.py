@@ -5,12 +5,15 @@ import socket
 from collections import namedtuple
 
 import harness
-from viewer import Viewer, greeting
+from viewer import PROTOCOLS, Viewer, greeting
 
+# The newest two differ most. The older ones differ from 76 only in ids and in a few records.
 DIALECTS = (76, 82)
 
 # The whole of stderr, for one fault of the profiler's.
 ONE_DIAGNOSTIC = re.compile(r"zonecast: .*\n")
+
+_LAST_THREAD_ID = 2**22
 
 Stats = namedtuple("Stats", "events drops repairs bytes history_bytes")
 
@@ -37,6 +40,13 @@ class Puppet(harness.Process):
 def notices(capture):
     """The messages in which the profiler itself speaks."""
     return [text for text in capture.messages.texts() if text.startswith("zonecast: ")]
+
+
+def sections(capture):
+    """Before protocol 82 they are zones, on tracks that no thread of the kernel's can have."""
+    if capture.protocol >= 82:
+        return capture.sections
+    return [z for z in capture.zones if not z.track.is_fiber and z.track.key > _LAST_THREAD_ID]
 
 
 def serials(capture, name):
@@ -105,11 +115,34 @@ class Test(harness.Test):
         return viewer.finish()
 
 
-def in_each_dialect(cases):
+class Watched:
+    """Cases that start with a puppet and its viewer."""
+
+    def setUp(self):
+        super().setUp()
+        self.program, self.viewer = self.watched_puppet()
+        self.do = self.program.do
+
+    def captured(self, repairs=0, notice=None):
+        """Ends the puppet. The profiler must have said nothing, or one thing matching `notice`."""
+        stats = self.program.stats()
+        capture = self.finish(self.program, self.viewer)
+        self.assertEqual((stats.repairs, stats.drops), (repairs, 0), notices(capture))
+        self.assertEqual(len(notices(capture)), notice is not None, notices(capture))
+        if notice is not None:
+            self.assertRegex(notices(capture)[0], notice)
+        return capture
+
+
+def in_each_dialect(cases, protocols=DIALECTS):
     """Makes a test class of `cases` for each dialect, in the module of `cases`."""
     module = vars(__import__(cases.__module__))
-    for protocol in DIALECTS:
+    for protocol in protocols:
         name = f"{cases.__name__}{protocol}"
         attributes = {"protocol": protocol, "__module__": cases.__module__}
         module[name] = type(name, (cases, Test), attributes)
     return cases
+
+
+def in_all_protocols(cases):
+    return in_each_dialect(cases, PROTOCOLS)

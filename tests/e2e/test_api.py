@@ -3,27 +3,15 @@
 import struct
 
 import harness
-from profiled import in_each_dialect, notices
+from profiled import Watched, in_all_protocols
 
 # Around the sizes at which a record, or the buffer of a printf, changes form.
 SIZES = (1, 255, 256, 257, 506, 507, 511, 512, 513, 4096, 65529)
 TEXTS = ["", "100%s", "größe 日本語 🦀"] + [("0123456789" * 6554)[:size] for size in SIZES]
 
 
-@in_each_dialect
-class Api:
-    def setUp(self):
-        super().setUp()
-        self.program, self.viewer = self.watched_puppet()
-        self.do = self.program.do
-
-    def captured(self):
-        """All of these tests use the API correctly, so nothing may be mended, lost or remarked."""
-        stats = self.program.stats()
-        capture = self.finish(self.program, self.viewer)
-        self.assertEqual((stats.repairs, stats.drops, notices(capture)), (0, 0, []))
-        return capture
-
+@in_all_protocols
+class Api(Watched):
     def test_welcome_names_the_program(self):
         welcome = self.captured().welcome
         self.assertEqual((welcome.program, welcome.pid), ("puppet", self.program.popen.pid))

@@ -19,19 +19,29 @@ class Build(profiled.Test):
             with self.subTest(standard):
                 process = self.start(program(f"header-{standard}"))
                 self.assertEqual(
-                    process.read_line(), "started=0 connected=0 port=8086 recorded=1 evaluated=32"
+                    process.read_line(), "started=0 connected=0 port=8086 recorded=1 evaluated=65"
                 )
                 capture = self.finish(process, self.attach())
                 self.assertEqual(
-                    capture.zones[-1].path,
+                    capture.zones.named("begun colored")[0].path,
                     "zones/plain/colored/dynamic/renamed/at/begun/begun colored",
                 )
                 self.assertEqual(capture.zones.named("renamed")[0].lines, ["text", "textf", 1])
-                self.assertEqual(capture.messages.texts(), ["message", "messagef", "log", "logf"])
+                self.assertEqual(
+                    capture.messages.texts(), ["message", "messagef", "log", "logf", "with"]
+                )
                 self.assertEqual(capture.plots["plot"].values, [1, 2, 3])
                 self.assertCountEqual(capture.frames.by_name(), ["Frame", "marks", "spans"])
-                self.assertEqual([track.name for track in capture.tracks.all()], ["main", "fiber"])
+                self.assertEqual(capture.tracks.runs[0].thread.name, "main")
+                self.assertEqual(capture.tracks.runs[0].fiber.name, "fiber")
                 self.assertEqual(capture.app_info, ["info"])
+                self.assertCountEqual(capture.memory.by_name(), ["", "pool"])
+                self.assertEqual(
+                    [lock.name for lock in capture.locks.all()][:3],
+                    ["renamed", "shareable", "mutex"],
+                )
+                self.assertEqual(capture.gpus.named("gpu").zones[-1].path, "outer/inner")
+                self.assertEqual((len(capture.images), len(capture.parameters)), (1, 1))
 
     def test_disabled_evaluates_nothing_and_needs_no_library(self):
         for standard in STANDARDS:

@@ -6,7 +6,7 @@ from collections import Counter, namedtuple
 import harness
 import profiled
 
-Zone = namedtuple("Zone", "thread begin end name value")
+Zone = namedtuple("Zone", "thread begin end name")
 
 
 def paths(zones):
@@ -56,7 +56,7 @@ class Tools:
         for row in self.export("-u"):
             begin = int(row["ns_since_start"])
             end = begin + int(row["exec_time_ns"])
-            zones.append(Zone(row["thread"], begin, end, row["name"], row["value"]))
+            zones.append(Zone(row["thread"], begin, end, row["name"]))
         return zones
 
     def messages(self):
@@ -77,6 +77,31 @@ class Tools:
             by_thread = Counter(zone.thread for zone in zones if zone.name == name)
             self.assertEqual([*by_thread.values()], counts)
 
+    def test_everything_at_once(self):
+        rounds = 500
+        puppet = self.puppet()
+        capture = self.start_capture(puppet)
+        puppet.do("stress", rounds)
+        stats = puppet.stats()
+        self.finish_capture(puppet, capture)
+
+        self.assertEqual((stats.repairs, stats.drops), (0, 0))
+        found = paths(self.zones())
+        # Before 0.14 sections are zones, which the exporter names after their one location.
+        self.assertEqual(found.pop("Sections", 0), 8 if self.version < "0.14" else 0)
+        self.assertEqual(found, dict.fromkeys(("round", "round/work", "step"), 8 * rounds))
+        self.assertEqual(Counter(self.messages()), {"done": 8, "frame": rounds // 50})
+
+    def test_more_threads_on_a_lock_than_it_holds(self):
+        puppet = self.puppet()
+        capture = self.start_capture(puppet)
+        puppet.do("contend", 200, 4)
+        puppet.do("readers", 200)
+        puppet.do("recursive_mutex", 300)
+        puppet.do("message", "afterwards")
+        self.finish_capture(puppet, capture)
+        self.assertEqual(self.messages(), ["afterwards"])
+
     def test_locations_texts_messages_and_plots(self):
         puppet = self.puppet()
         capture = self.start_capture(puppet)
@@ -93,6 +118,8 @@ class Tools:
         self.finish_capture(puppet, capture)
 
         self.assertEqual(self.messages(), messages)
+        if self.version < "0.12":
+            return  # Its exporter has neither texts nor plots.
         zone, *points = self.export("-u", "-p")
         self.assertEqual(
             [zone[column] for column in ("name", "src_file", "src_line", "value")],
@@ -117,6 +144,10 @@ class Tools:
     def test_late_attach_after_eviction(self):
         puppet = self.puppet(ZONECAST_HISTORY="1M")
         puppet.do("frame_start", "long frame")
+        puppet.do("gpu_new", "gpu", 2, 1000, 1, 1)
+        puppet.do("gpu_begin", 0)
+        puppet.do("alloc", 16, 1)
+        puppet.do("lock", "plain", "obtain")
         puppet.do("begin", "outer")
         puppet.do("fiber_enter", "fiber")
         puppet.do("begin", "task")
@@ -127,6 +158,9 @@ class Tools:
         capture = self.start_capture(puppet)
         for command in ["end"], ["fiber_leave"], ["timed_zone", 1], ["end"]:
             puppet.do(*command)
+        for command in ["gpu_end", 1], ["gpu_time", 0, 2000], ["free", 16], ["image", 8, 8, 0, 0]:
+            puppet.do(*command)
+        puppet.do("lock", "plain", "release")
         puppet.do("frame_end", "long frame")
         self.finish_capture(puppet, capture)
 
@@ -148,6 +182,11 @@ class Tools:
             ["fiber_leave"],
             ["frame_end", "never started"],
             ["in_thread", "frame_mark", "both ways", ";", "frame_start", "both ways"],
+            ["free", 16],
+            ["in_thread", "alloc", 16, 1, ";", "alloc", 16, 2],
+            ["lock", "plain", "release"],
+            ["lock", "plain", "obtain shared"],
+            ["section_end", 1],
         ]
         for mistake in mistakes:
             puppet.do(*mistake)
@@ -165,6 +204,14 @@ class Tools:
         rows = self.export()
         self.assertGreater(sum(row["name"].startswith("place ") for row in rows), 40000)
         self.assertGreaterEqual(sum(int(row["counts"]) for row in rows), count)
+
+
+class Tracy011(Tools, profiled.Test):
+    version = "0.11.1"
+
+
+class Tracy012(Tools, profiled.Test):
+    version = "0.12.2"
 
 
 class Tracy013(Tools, profiled.Test):

@@ -10,11 +10,6 @@
 static zc_zone open_zones[64];
 static int depth;
 
-static uint64_t number(const char *word)
-{
-    return strtoull(word, NULL, 0);
-}
-
 static zc_zone innermost(void)
 {
     return open_zones[depth - 1];

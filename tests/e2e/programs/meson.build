@@ -1,4 +1,17 @@
-puppet_sources = files('api.c', 'events.c', 'life.c', 'load.c', 'mistakes.c', 'puppet.c')
+puppet_sources = files(
+  'api.c',
+  'events.c',
+  'extras.c',
+  'gpu.c',
+  'life.c',
+  'load.c',
+  'locks.c',
+  'memory.c',
+  'mistakes.c',
+  'mutexes.c',
+  'puppet.c',
+  'stress.c',
+)
 
 e2e_programs = [
   executable('puppet', puppet_sources, dependencies: [zonecast_dep, threads]),
@@ -6,18 +19,27 @@ e2e_programs = [
   executable('at-once', 'at_once.c', dependencies: zonecast_dep),
   executable('abi-events', 'abi_events.c', dependencies: [zonecast_dep, threads]),
   executable('abi-fibers', 'abi_fibers.c', dependencies: [zonecast_dep, threads]),
+  executable('abi-resources', 'abi_resources.c', dependencies: zonecast_dep),
+  executable('abi-stacks', 'abi_stacks.c', dependencies: zonecast_dep),
 ]
+
+# A sanitizer has a malloc of its own.
+if get_option('b_sanitize') == 'none'
+  e2e_programs += executable('own-malloc', 'own_malloc.c', dependencies: [zonecast_dep, threads])
+endif
 
 if get_option('stock_prefix') != ''
   stock_libraries = get_option('stock_prefix') / 'lib'
   # Tracy's client was not built for the sanitizers, and is not under test.
-  e2e_programs += executable(
-    'abi-events-stock',
-    'abi_events.c',
-    dependencies: [cc.find_library('TracyClient', dirs: stock_libraries), threads],
-    build_rpath: stock_libraries,
-    override_options: ['b_sanitize=none'],
-  )
+  foreach name : ['events', 'resources']
+    e2e_programs += executable(
+      'abi-@0@-stock'.format(name),
+      'abi_@0@.c'.format(name),
+      dependencies: [cc.find_library('TracyClient', dirs: stock_libraries), threads],
+      build_rpath: stock_libraries,
+      override_options: ['b_sanitize=none'],
+    )
+  endforeach
 endif
 
 # A warning from the header, in any language that it promises, fails the build.

@@ -11,7 +11,7 @@
 
 enum {
     MAX_WORDS = 16,
-    MAX_THREADS = 64,
+    MAX_THREADS = 256,
     ERRNO_CANARY = 4242
 };
 
@@ -21,10 +21,20 @@ void die(const char *why, const char *detail)
     _exit(1);
 }
 
-void reply(int64_t number)
+uint64_t number(const char *word)
+{
+    return strtoull(word, NULL, 0);
+}
+
+const void *address(uint64_t value)
+{
+    return (const void *)(uintptr_t)value; /* NOLINT(performance-no-int-to-ptr) */
+}
+
+void reply(int64_t value)
 {
     int saved = errno;
-    printf("%" PRId64 " ", number);
+    printf("%" PRId64 " ", value);
     errno = saved;
 }
 
@@ -59,8 +69,11 @@ void run_threads(int count, void (*body)(int index, void *context), void *contex
 
 static const struct command *find_command(const char *name)
 {
-    static const struct command *const tables[] = {api_commands, event_commands, life_commands,
-                                                   load_commands, mistake_commands};
+    static const struct command *const tables[] = {
+        api_commands,     event_commands, extra_commands,  gpu_commands,
+        life_commands,    load_commands,  lock_commands,   memory_commands,
+        mistake_commands, mutex_commands, stress_commands,
+    };
     for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
         for (const struct command *command = tables[i]; command->name; command++)
             if (strcmp(command->name, name) == 0)

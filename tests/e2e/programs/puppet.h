@@ -19,15 +19,27 @@ struct command {
 /* Each table ends with a null name. */
 extern const struct command api_commands[];
 extern const struct command event_commands[];
+extern const struct command extra_commands[];
+extern const struct command gpu_commands[];
 extern const struct command life_commands[];
 extern const struct command load_commands[];
+extern const struct command lock_commands[];
+extern const struct command memory_commands[];
 extern const struct command mistake_commands[];
+extern const struct command mutex_commands[];
+extern const struct command stress_commands[];
 
 /* Runs the command words[0]. It is a failure if that changes errno. */
 void run_command(char **words);
 
+/* An argument, in C's notation. A negative one wraps. */
+uint64_t number(const char *word);
+
+/* A pointer that is only reported, never followed. */
+const void *address(uint64_t value);
+
 /* Adds a number to the answer. */
-void reply(int64_t number);
+void reply(int64_t value);
 
 /* Runs `body` on `count` new threads, which get their index, and waits for them. */
 void run_threads(int count, void (*body)(int index, void *context), void *context);

@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 from .rules import require
 
+_BC1_INDICES = (1, 3, 2, 0)
+
 
 def _color(rgb565):
     return (rgb565 >> 11) * 255 // 31, (rgb565 >> 5 & 63) * 255 // 63, (rgb565 & 31) * 255 // 31
@@ -15,13 +17,13 @@ class Image:
     width: int
     height: int
     bottom_up: bool
-    data: bytes  # BC1.
+    data: bytes  # BC1, except that its indices run evenly from the second colour to the first.
 
     def pixel(self, x, y):
         """Red, green and blue, with y counted from the first row of the data."""
         at = 8 * (y // 4 * (self.width // 4) + x // 4)
         first, second, indices = struct.unpack_from("<HHI", self.data, at)
-        index = indices >> 2 * (y % 4 * 4 + x % 4) & 3
+        index = _BC1_INDICES[indices >> 2 * (y % 4 * 4 + x % 4) & 3]
         require(first > second or index != 3, "an image is not opaque")
         weight = (0, 1, 1 / 3, 2 / 3)[index] if first > second else (0, 1, 1 / 2)[index]
         return tuple(round(a + (b - a) * weight) for a, b in zip(_color(first), _color(second)))
