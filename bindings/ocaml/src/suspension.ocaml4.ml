@@ -1,0 +1,1 @@
+let watch ~suspended:_ ~resumed:_ f = f ()
