@@ -28,6 +28,7 @@ internal_headers = include_directories('.', 'include')
 
 subdir('protocol')
 subdir('net')
+subdir('symbols')
 subdir('client')
 subdir('cli')
 

@@ -1,14 +1,20 @@
 #include "client/callstack.h"
 
 #include "client/emit.h"
+#include "client/walk.h"
+#include "protocol/stack.h"
 
 uint32_t zc_capture_stack(int depth, const void *return_address)
 {
-    uint64_t address = (uintptr_t)return_address;
-    return depth > 0 ? zc_intern_text((struct zc_text){(const char *)&address, sizeof address}) : 0;
+    if (depth <= 0)
+        return 0;
+    uint64_t addresses[ZC_CALLSTACK_MAX];
+    size_t count = zc_walk_stack(addresses, zc_min((size_t)depth, ZC_CALLSTACK_MAX),
+                                 (uintptr_t)return_address);
+    return zc_intern_stack(addresses, count);
 }
 
-zc_callstack zc_callstack_capture(int depth)
+__attribute__((noinline)) zc_callstack zc_callstack_capture(int depth)
 {
     struct zc_queue *queue = zc_enter(ZC_EV_ZONE_BEGIN);
     if (!queue)
@@ -18,8 +24,43 @@ zc_callstack zc_callstack_capture(int depth)
     return stack;
 }
 
+/* The texts are cut short of what a frame can hold, since the caller's stack may be a small one. */
+static uint32_t intern_frame(const struct zc_source *source)
+{
+    char function[512];
+    char file[1024];
+    uint8_t packed[sizeof function + sizeof file + 32];
+    struct zc_text label = source->function_size
+                               ? (struct zc_text){source->function, source->function_size}
+                               : (struct zc_text){source->name, source->name_size};
+    struct zc_text path = {source->file, source->file_size};
+    struct zc_code_frame frame = {
+        .function = {function, zc_text_copy(function, label, sizeof function)},
+        .file = {file, zc_text_copy(file, path, sizeof file)},
+        .line = source->line,
+    };
+    size_t size = (size_t)(zc_frame_pack(packed, &frame) - packed);
+    return zc_intern_frame((struct zc_text){(const char *)packed, size});
+}
+
+static uint32_t intern_frames(const struct zc_source *frames, size_t count)
+{
+    uint64_t addresses[ZC_CALLSTACK_MAX];
+    for (size_t i = 0; i < count; i++) {
+        uint32_t frame = intern_frame(&frames[i]);
+        if (!frame)
+            return 0;
+        addresses[i] = zc_address_in(ZC_GENERATION_TEXT, frame);
+    }
+    return zc_intern_stack(addresses, count);
+}
+
 zc_callstack zc_callstack_of(const struct zc_source *frames, size_t count)
 {
-    (void)frames, (void)count;
-    return (zc_callstack){0};
+    struct zc_queue *queue = frames && count ? zc_enter(ZC_EV_ZONE_BEGIN) : NULL;
+    if (!queue)
+        return (zc_callstack){0};
+    zc_callstack stack = {intern_frames(frames, zc_min(count, ZC_CALLSTACK_MAX))};
+    zc_leave(queue);
+    return stack;
 }

@@ -31,6 +31,19 @@ struct string_key {
     uintptr_t identity;
 };
 
+/* What is used of a share of the strings. Relaxed: without the lock, it is read only as a hint. */
+struct share {
+    _Atomic size_t count;
+    _Atomic size_t bytes;
+};
+
+/* No name has these identities, which are not addresses. */
+static const uintptr_t STACK = UINTPTR_MAX;
+static const uintptr_t FRAME = UINTPTR_MAX - 1;
+
+static struct share names_share = {ZC_STRING_FIRST, 1024};
+static struct share stacks_share;
+
 static pthread_mutex_t lock =
     PTHREAD_MUTEX_INITIALIZER; /* For adding. Nothing is taken under it. */
 static struct zc_names *names;
@@ -136,6 +149,29 @@ ZC_HOT bool is_string(uint32_t handle, const void *key)
     return identities[handle] == string->identity && has_text(handle, string->text);
 }
 
+/* An upper bound on what a string takes up. */
+static size_t cost_of(struct string_key key)
+{
+    return sizeof(struct zc_string) + zc_min(key.text.size, ZC_TEXT_MAX) + sizeof(uint32_t);
+}
+
+static bool has_room(struct string_key key)
+{
+    bool is_name = key.identity < FRAME;
+    struct share *share = is_name ? &names_share : &stacks_share;
+    return atomic_load_explicit(&share->count, memory_order_relaxed) <
+               (is_name ? ZC_NAMES_MAX : ZC_STACKS_MAX) &&
+           atomic_load_explicit(&share->bytes, memory_order_relaxed) + cost_of(key) <=
+               (is_name ? ZC_NAME_BYTES_MAX : ZC_STACK_BYTES_MAX);
+}
+
+static void take_room(struct string_key key)
+{
+    struct share *share = key.identity < FRAME ? &names_share : &stacks_share;
+    atomic_fetch_add_explicit(&share->count, 1, memory_order_relaxed);
+    atomic_fetch_add_explicit(&share->bytes, cost_of(key), memory_order_relaxed);
+}
+
 /* Under the lock. */
 static uint32_t add_string(struct string_key key)
 {
@@ -144,8 +180,12 @@ static uint32_t add_string(struct string_key key)
     if (handle)
         return handle;
     handle = zc_names_string_count(names);
-    if (!make_room(&string_index) || !zc_names_define_string(names, handle, key.text))
+    if (!has_room(key) || !make_room(&string_index) ||
+        !zc_names_define_string(names, handle, key.text))
         return ZC_STRING_OVERFLOW;
+    take_room(key);
+    if (key.identity == STACK)
+        zc_names_add_stack(names, handle);
     identities[handle] = key.identity;
     insert(&string_index, hash, handle);
     return handle;
@@ -157,6 +197,8 @@ static __attribute__((noinline)) uint32_t intern_string(struct string_key key)
         find(&string_index, (uint32_t)hash_text(key.text, key.identity), is_string, &key);
     if (handle)
         return handle;
+    if (key.identity >= FRAME && !has_room(key))
+        return ZC_STRING_OVERFLOW;
     ZC_UNNOTICED;
     pthread_mutex_lock(&lock);
     handle = add_string(key);
@@ -167,6 +209,23 @@ static __attribute__((noinline)) uint32_t intern_string(struct string_key key)
 uint32_t zc_intern_text(struct zc_text text)
 {
     return intern_string((struct string_key){text, 0});
+}
+
+static uint32_t intern_or_none(struct string_key key)
+{
+    uint32_t handle = intern_string(key);
+    return handle == ZC_STRING_OVERFLOW ? 0 : handle;
+}
+
+uint32_t zc_intern_stack(const uint64_t *addresses, size_t count)
+{
+    struct zc_text text = {(const char *)addresses, count * sizeof *addresses};
+    return intern_or_none((struct string_key){text, STACK});
+}
+
+uint32_t zc_intern_frame(struct zc_text packed)
+{
+    return intern_or_none((struct string_key){packed, FRAME});
 }
 
 uint32_t zc_intern_name(const char *name, uintptr_t identity)

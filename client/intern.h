@@ -20,6 +20,11 @@ void zc_intern_after_fork(void);
 uint32_t zc_intern_name(const char *name, uintptr_t identity);
 uint32_t zc_intern_text(struct zc_text text);
 
+/* A stack, and a packed text frame. They have room of their own, and return 0 when it is used up.
+ */
+uint32_t zc_intern_stack(const uint64_t *addresses, size_t count);
+uint32_t zc_intern_frame(struct zc_text packed);
+
 /*
  * These return ZC_LOCATION_OVERFLOW if there is no room. Run-time locations cannot use it all up,
  * since there may be no end to them.

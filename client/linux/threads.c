@@ -50,7 +50,7 @@ const char *zc_thread_system_name(char name[16])
     return prctl(PR_GET_NAME, name) == 0 ? name : "";
 }
 
-bool zc_thread_is_last(void)
+bool zc_thread_is_last(int helpers)
 {
     /* After the name, which may hold anything, come the main thread's state and 17 more fields. */
     char stat[512];
@@ -62,7 +62,7 @@ bool zc_thread_is_last(void)
         field = strchr(field + 1, ' ');
 
     /* The last is the number of threads, and it counts the main thread even now. */
-    return field && strtol(field, NULL, 10) == 2;
+    return field && strtol(field, NULL, 10) == 2 + helpers;
 }
 
 void zc_wait_on(_Atomic uint32_t *word, uint32_t value, int milliseconds)

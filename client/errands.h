@@ -1,0 +1,16 @@
+/* The answers to lookups, from the files of this process. Only the worker's thread calls this. */
+#ifndef ZC_CLIENT_ERRANDS_H
+#define ZC_CLIENT_ERRANDS_H
+
+#include "protocol/lookups.h"
+#include "protocol/names.h"
+
+/*
+ * Answers as many as fit in the errand and in a short time. `start` is the program's, in seconds
+ * since 1970.
+ */
+void zc_errand_run(struct zc_errand *errand, const struct zc_names *names, uint64_t start);
+
+void zc_errands_after_fork(void);
+
+#endif

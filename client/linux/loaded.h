@@ -1,0 +1,29 @@
+/* What the dynamic loader has in memory. Nothing here takes a lock or calls malloc. */
+#ifndef ZC_CLIENT_LINUX_LOADED_H
+#define ZC_CLIENT_LINUX_LOADED_H
+
+#include "protocol/text.h"
+
+#include <limits.h>
+#include <stdbool.h>
+
+/* It points into the module, so it lasts only while that stays loaded. */
+struct zc_loaded {
+    uintptr_t start;
+    uintptr_t end;
+    uintptr_t bias;
+    const char *name; /* As it was given to the loader. Empty for the main program. */
+};
+
+bool zc_loaded_find(uintptr_t address, struct zc_loaded *loaded);
+
+/* Empty if it has none. */
+struct zc_text zc_loaded_build_id(const struct zc_loaded *loaded);
+
+/* From the root if that can be found out, since the working directory may change. */
+void zc_loaded_path(const struct zc_loaded *loaded, char path[PATH_MAX]);
+
+/* Opens the main program's file, even if that has been deleted. */
+int zc_open_program(void);
+
+#endif

@@ -1,0 +1,36 @@
+/*
+ * The modules that stacks have passed through. Each is noted while it is loaded, so that its
+ * addresses keep their meaning when it is gone, or another has taken its place.
+ */
+#ifndef ZC_CLIENT_MODULES_H
+#define ZC_CLIENT_MODULES_H
+
+#include "protocol/names.h"
+
+/* Where a module lies in memory, and what to add to make its addresses those of stack.h. */
+struct zc_extent {
+    uintptr_t start;
+    uintptr_t size;
+    uint64_t alias;
+};
+
+void zc_modules_init(struct zc_names *names);
+void zc_modules_after_fork(void);
+
+/*
+ * The module of an address that is on the calling thread's stack, and so cannot be unloaded. Its
+ * size is 0 if there is none. The caller has entered its queue. This never calls malloc, and takes
+ * a lock only for a module that is new.
+ */
+struct zc_extent zc_module_around(uintptr_t address);
+
+/*
+ * Opens the file that the module was loaded from, or failing that what is at its path now. Returns
+ * -1 if there is none. For `immutable`, see zc_image_open(). Any thread may call these.
+ */
+int zc_module_open(const struct zc_module *module, bool *immutable);
+
+/* When the newest of their files was written, in seconds since 1970. */
+uint64_t zc_modules_newest(void);
+
+#endif

@@ -1,0 +1,193 @@
+#include "client/unwind_rules.h"
+
+#ifdef ZC_HAVE_LIBUNWIND
+
+#include "client/bell.h"
+#include "client/unnoticed.h"
+#include "protocol/bytes.h"
+#include "symbols/load.h"
+
+#include <dlfcn.h>
+#include <libunwind.h>
+#include <stdatomic.h>
+
+/*
+ * libunwind takes one step through an imaginary process, whose registers hold these marks and whose
+ * stack holds at each address that address, marked as loaded. What comes out spells the rule.
+ */
+static const uint64_t SP = 1ULL << 56;
+static const uint64_t FP = 2ULL << 56;
+static const uint64_t OTHER = 4ULL << 56;
+static const uint64_t LOADED = 16ULL << 56;
+
+enum state {
+    UNWANTED,
+    WANTED,
+    UNAVAILABLE,
+    READY
+};
+
+#define FUNCTIONS(F)         \
+    F(unw_create_addr_space) \
+    F(unw_get_accessors)     \
+    F(unw_get_reg)           \
+    F(unw_init_remote)       \
+    F(unw_step)
+
+/* libunwind's names are macros, which add its prefix. */
+#define QUOTED(name) #name
+#define NAME_OF(name) QUOTED(name)
+
+static struct {
+#define MEMBER(name) __typeof__(name) *(name);
+    FUNCTIONS(MEMBER)
+    unw_accessors_t local;
+    unw_addr_space_t space;
+} library;
+
+/* Sequentially consistent, which is on no hot path. READY publishes `library`. */
+static _Atomic enum state state;
+
+struct probe {
+    uintptr_t address;
+    bool has_table;
+};
+
+static int find_table(unw_addr_space_t space, unw_word_t address, unw_proc_info_t *info,
+                      int need_rules, void *context)
+{
+    int result = library.local.find_proc_info(space, address, info, need_rules, context);
+    ((struct probe *)context)->has_table |= result >= 0;
+    return result;
+}
+
+static int no_dynamic_tables(unw_addr_space_t space, unw_word_t *list, void *context)
+{
+    (void)space, (void)context;
+    *list = 0;
+    return -UNW_ENOINFO;
+}
+
+static int read_memory(unw_addr_space_t space, unw_word_t address, unw_word_t *value, int write,
+                       void *context)
+{
+    (void)space, (void)context;
+    if (write || address < 4096)
+        return -UNW_EINVAL;
+    if (address >= SP / 2)
+        *value = address + LOADED;
+    else
+        *value = zc_load64((const void *)address); /* NOLINT(performance-no-int-to-ptr) */
+    return 0;
+}
+
+static int read_register(unw_addr_space_t space, unw_regnum_t number, unw_word_t *value, int write,
+                         void *context)
+{
+    (void)space;
+    if (write)
+        return -UNW_EREADONLYREG;
+    if (number == UNW_REG_IP)
+        *value = ((const struct probe *)context)->address;
+    else if (number == UNW_REG_SP)
+        *value = SP;
+    else
+        *value = number == UNW_X86_64_RBP ? FP : OTHER;
+    return 0;
+}
+
+static bool load(void)
+{
+    void *handle = zc_load_library("libunwind-x86_64.so.8");
+    unw_addr_space_t *local = handle ? dlsym(handle, NAME_OF(unw_local_addr_space)) : NULL;
+    if (!local)
+        return false;
+#define FIND(name)                                                                \
+    if (!(library.name = (__typeof__(library.name))dlsym(handle, NAME_OF(name)))) \
+        return false;
+    FUNCTIONS(FIND)
+
+    library.local = *library.unw_get_accessors(*local);
+    unw_accessors_t accessors = {
+        .find_proc_info = find_table,
+        .put_unwind_info = library.local.put_unwind_info,
+        .get_dyn_info_list_addr = no_dynamic_tables,
+        .access_mem = read_memory,
+        .access_reg = read_register,
+    };
+    library.space = library.unw_create_addr_space(&accessors, 0);
+    return library.space != NULL;
+}
+
+bool zc_unwind_rules_wanted(void)
+{
+    return state == WANTED;
+}
+
+void zc_unwind_rules_load(void)
+{
+    if (state == WANTED)
+        state = load() ? READY : UNAVAILABLE;
+}
+
+static struct zc_rule rule_from(unw_word_t sp, unw_word_t fp, unw_word_t return_address)
+{
+    bool from_fp = sp - (FP - INT32_MAX) < UINT32_MAX;
+    int64_t offset = (int64_t)(sp - (from_fp ? FP : SP));
+    int64_t saved_fp = fp == FP ? 0 : (int64_t)(fp - LOADED - sp);
+    if (return_address != sp - sizeof sp + LOADED || offset != (int32_t)offset ||
+        saved_fp != (int16_t)saved_fp)
+        return (struct zc_rule){.kind = ZC_RULE_INTRICATE};
+    return (struct zc_rule){from_fp ? ZC_RULE_FROM_FP : ZC_RULE_FROM_SP, (int16_t)saved_fp,
+                            (int32_t)offset};
+}
+
+static struct zc_rule probe_at(uintptr_t address)
+{
+    ZC_UNNOTICED;
+    struct probe probe = {.address = address};
+    unw_cursor_t cursor;
+    int result = library.unw_init_remote(&cursor, library.space, &probe);
+    result = result < 0 ? result : library.unw_step(&cursor);
+
+    /* Without a table libunwind guesses, and a wrong guess would have us read anywhere. */
+    if (!probe.has_table || result == 0)
+        return (struct zc_rule){.kind = ZC_RULE_OUTERMOST};
+    unw_word_t sp;
+    unw_word_t fp;
+    unw_word_t return_address;
+    if (result < 0 || library.unw_get_reg(&cursor, UNW_REG_SP, &sp) < 0 ||
+        library.unw_get_reg(&cursor, UNW_X86_64_RBP, &fp) < 0 ||
+        library.unw_get_reg(&cursor, UNW_REG_IP, &return_address) < 0)
+        return (struct zc_rule){.kind = ZC_RULE_INTRICATE};
+    return rule_from(sp, fp, return_address);
+}
+
+struct zc_rule zc_unwind_rule_at(uintptr_t address)
+{
+    enum state seen = state;
+    if (seen == READY)
+        return probe_at(address);
+    if (seen == UNWANTED && atomic_compare_exchange_strong(&state, &seen, WANTED))
+        zc_bell_ring();
+    return (struct zc_rule){.kind = ZC_RULE_UNKNOWN};
+}
+
+#else
+
+struct zc_rule zc_unwind_rule_at(uintptr_t address)
+{
+    (void)address;
+    return (struct zc_rule){.kind = ZC_RULE_UNKNOWN};
+}
+
+bool zc_unwind_rules_wanted(void)
+{
+    return false;
+}
+
+void zc_unwind_rules_load(void)
+{
+}
+
+#endif

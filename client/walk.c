@@ -1,0 +1,140 @@
+#include "client/walk.h"
+
+#include "client/modules.h"
+#include "client/unnoticed.h"
+#include "client/unwind_rules.h"
+#include "protocol/stack.h"
+
+#include <unwind.h>
+
+enum {
+    OWN_FRAMES_MAX = 16,
+    SLOTS = 1 << 18,
+    PROBES_MAX = 32
+};
+
+struct walk {
+    uint64_t *addresses;
+    size_t depth;
+    size_t count;
+    uintptr_t first; /* The frames before the one with this address are our own. */
+    size_t own_frames;
+    struct zc_extent module;
+};
+
+/* Takes a frame, and gives its address as a stack has it. Returns whether to go on. */
+ZC_HOT bool visit(struct walk *walk, uintptr_t address, uint64_t *aliased)
+{
+    if (zc_unlikely(address - walk->module.start >= walk->module.size))
+        walk->module = zc_module_around(address);
+    *aliased = walk->module.alias | zc_address_in(0, address);
+    if (!walk->count && address != walk->first)
+        return ++walk->own_frames < OWN_FRAMES_MAX;
+    walk->addresses[walk->count++] = *aliased;
+    return walk->count < walk->depth;
+}
+
+/* ---- With the compiler's unwinder, which manages any frame ---------------------------------- */
+
+static _Unwind_Reason_Code visit_context(struct _Unwind_Context *context, void *walk)
+{
+    int interrupted;
+    uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
+    return address && visit(walk, address - !interrupted, &(uint64_t){0}) ? _URC_NO_REASON
+                                                                          : _URC_END_OF_STACK;
+}
+
+static __attribute__((noinline)) size_t walk_slowly(struct walk walk)
+{
+    ZC_UNNOTICED;
+    _Unwind_Backtrace(visit_context, &walk);
+    return walk.count;
+}
+
+/* ---- With rules that all threads share ------------------------------------------------------ */
+
+/*
+ * A slot is claimed once, and its rule follows. Relaxed: each word stands alone, and a rule that
+ * has not come yet reads as unknown.
+ */
+static struct slot {
+    _Atomic uint64_t address;
+    _Atomic uint64_t rule;
+} slots[SLOTS];
+
+union rule_bits {
+    struct zc_rule rule;
+    uint64_t bits;
+};
+
+/* Neighbours stay neighbours, so a small program touches few pages. */
+ZC_HOT struct slot *slot_of(uint64_t address, size_t probe)
+{
+    return &slots[((address >> 2) + (address >> ZC_GENERATION_SHIFT) * 1021 + probe) % SLOTS];
+}
+
+static __attribute__((noinline)) struct zc_rule find_rule(uint64_t address)
+{
+    for (size_t probe = 0; probe < PROBES_MAX; probe++) {
+        struct slot *slot = slot_of(address, probe * probe);
+        uint64_t owner = atomic_load_explicit(&slot->address, memory_order_relaxed);
+        if (owner == address)
+            return (union rule_bits){.bits =
+                                         atomic_load_explicit(&slot->rule, memory_order_relaxed)}
+                .rule;
+        if (owner)
+            continue;
+        union rule_bits found = {zc_unwind_rule_at(zc_address_in(0, address))};
+        if (found.bits &&
+            atomic_compare_exchange_strong_explicit(&slot->address, &owner, address,
+                                                    memory_order_relaxed, memory_order_relaxed))
+            atomic_store_explicit(&slot->rule, found.bits, memory_order_relaxed);
+        return found.rule;
+    }
+    return (struct zc_rule){.kind = ZC_RULE_UNKNOWN};
+}
+
+ZC_HOT struct zc_rule rule_at(uint64_t address)
+{
+    struct slot *slot = slot_of(address, 0);
+    if (zc_unlikely(atomic_load_explicit(&slot->address, memory_order_relaxed) != address))
+        return find_rule(address);
+    return (union rule_bits){.bits = atomic_load_explicit(&slot->rule, memory_order_relaxed)}.rule;
+}
+
+/* `frame` holds a frame pointer and a return address. Returns false if a rule is missing. */
+ZC_HOT bool walk_by_rules(struct walk *walk, const char *const *frame)
+{
+    const char *fp = frame[0];
+    const char *sp = (const char *)(frame + 2);
+    for (uint64_t address;;) {
+        uintptr_t return_address = zc_load64(sp - sizeof return_address);
+        if (!return_address || !visit(walk, return_address - 1, &address) || !walk->module.size)
+            return true;
+        struct zc_rule rule = rule_at(address);
+        if (zc_likely(rule.kind == ZC_RULE_FROM_SP))
+            sp += rule.offset;
+        else if (rule.kind == ZC_RULE_FROM_FP && fp)
+            sp = fp + rule.offset;
+        else
+            return rule.kind == ZC_RULE_OUTERMOST;
+        if (rule.saved_fp)
+            memcpy(&fp, sp + rule.saved_fp, sizeof fp);
+    }
+}
+
+__attribute__((noinline)) size_t zc_walk_stack(uint64_t *addresses, size_t depth,
+                                               uintptr_t return_address)
+{
+    const struct walk start = {.addresses = addresses, .depth = depth, .first = return_address - 1};
+    struct walk walk = start;
+    size_t count = walk_by_rules(&walk, __builtin_frame_address(0)) ? walk.count : 0;
+    if (zc_unlikely(!count))
+        count = walk_slowly(start);
+    if (zc_unlikely(!count)) {
+        walk = start;
+        visit(&walk, start.first, &(uint64_t){0});
+        count = 1;
+    }
+    return count;
+}

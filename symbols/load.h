@@ -1,0 +1,13 @@
+/* Libraries that are loaded on first use, so that they cost a program nothing until then. */
+#ifndef ZC_SYMBOLS_LOAD_H
+#define ZC_SYMBOLS_LOAD_H
+
+/* Keeps the library's symbols out of the program's sight. Returns a handle for dlsym(), or null. */
+void *zc_load_library(const char *name);
+
+/* For pthread_atfork(): a child that was forked in the middle of a load could load nothing. */
+void zc_load_before_fork(void);
+void zc_load_after_fork_in_parent(void);
+void zc_load_after_fork(void);
+
+#endif
