@@ -82,6 +82,7 @@ static const char *take_thread_event(struct rules *rules, const struct zc_event 
         return "track events have a current thread";
     struct track *thread = table_get(&rules->threads, rules->thread, sizeof *thread);
     switch (event->kind) {
+    case ZC_EV_CRASH:
     case ZC_EV_THREAD_NAME:
         return NULL;
     case ZC_EV_THREAD_EXIT:
@@ -132,7 +133,7 @@ const char *rules_take(struct rules *rules, const struct zc_event *event)
             return "a thread's id is not 0";
         rules->thread = event->id;
         return NULL;
-    case ZC_EV_ZONE_END ... ZC_EV_MESSAGE:
+    case ZC_EV_ZONE_END ... ZC_EV_CRASH:
     case ZC_EV_THREAD_NAME ... ZC_EV_FIBER_LEAVE:
         return take_thread_event(rules, event);
     case ZC_EV_PLOT_INT ... ZC_EV_PLOT_DOUBLE:
