@@ -34,7 +34,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from harness import comparison, network, overhead
+from harness import comparison, network, ocaml, overhead, symbols
 from harness.catalogue import CASES, CONTENDERS, SHAPES, Case, Contender
 from harness.overhead import Cell, Results, Schedule
 from harness.programs import STOCK_SONAME, BenchError, Build
@@ -73,7 +73,7 @@ def parse_arguments() -> argparse.Namespace:
         return [at_least(1)(word) for word in text.split(",")]
 
     parser.add_argument("build", type=Path, help="a Meson build directory with -Dbench=true")
-    add_filter("--only", [*(case.name for case in CASES), *SCENARIOS])
+    add_filter("--only", [*(case.name for case in CASES), *SCENARIOS, "symbols", "ocaml"])
     add_filter("--shape", SHAPES)
     add_filter("--client", [each.name for each in CONTENDERS])
     add = parser.add_argument
@@ -156,6 +156,10 @@ def measure(plan: Plan, cases: Sequence[Case], arguments: argparse.Namespace) ->
     for name, scenario in SCENARIOS.items():
         if name in arguments.only:
             show(name, scenario(plan))
+    if "symbols" in arguments.only:
+        show("symbols", symbols.resolving(plan))
+    if "ocaml" in arguments.only:
+        show("ocaml", ocaml.spans(plan, Schedule(arguments.ops, arguments.warm_up, plan.repeats)))
 
     verdicts = [verdict for outcome in outcomes.values() for verdict in outcome.verdicts]
     if all_results:
