@@ -24,9 +24,7 @@ ZC_HOT void zc_emit_memory(enum zc_kind kind, const char *pool, const void *addr
     uint32_t name = pool ? zc_intern_name(pool, 0) : 0;
     struct zc_alloc_extra extra = {zc_requested_stack(request), (uint32_t)(size >> 32)};
 
-    /* The block may just have come from another thread, whose event about it must be the earlier.
-     */
-    zc_clock_fence();
+    
     if (kind == ZC_EV_ALLOC)
         zc_put_full(queue, kind, name, (uint32_t)size, (uintptr_t)address,
                     (struct zc_text){(const char *)&extra,

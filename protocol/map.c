@@ -2,9 +2,7 @@
 
 #include "protocol/memory.h"
 
-#include <stdbool.h>
-
-static const char nothing;
+const char zc_set_member = 0;
 
 static void free_object(const struct zc_map *map, void *object)
 {
@@ -31,7 +29,7 @@ void *zc_map_add(struct zc_map *map, uint64_t key, size_t object_size)
 {
     if (2 * map->count >= map->capacity && !grow(map))
         return NULL;
-    void *object = object_size ? zc_alloc(object_size) : (void *)&nothing;
+    void *object = object_size ? zc_alloc(object_size) : (void *)&zc_set_member;
     if (!object)
         return NULL;
     *zc_map_probe(map, key) = (struct zc_map_slot){key, object};
@@ -42,19 +40,9 @@ void *zc_map_add(struct zc_map *map, uint64_t key, size_t object_size)
 
 void zc_map_remove(struct zc_map *map, uint64_t key)
 {
-    size_t mask = map->capacity - 1;
-    size_t hole = (size_t)(zc_map_probe(map, key) - map->slots);
-    free_object(map, map->slots[hole].object);
-    map->count--;
-
-    /* Later entries whose probe passed over the hole move back into it. */
-    for (size_t i = (hole + 1) & mask; map->slots[i].object; i = (i + 1) & mask) {
-        if (((i - zc_map_home(map, map->slots[i].key)) & mask) >= ((i - hole) & mask)) {
-            map->slots[hole] = map->slots[i];
-            hole = i;
-        }
-    }
-    map->slots[hole].object = NULL;
+    const struct zc_map_slot *slot = zc_map_probe(map, key);
+    free_object(map, slot->object);
+    zc_map_vacate(map, slot);
 }
 
 void zc_map_free(struct zc_map *map)

@@ -4,6 +4,8 @@
 
 #include "protocol/bytes.h"
 
+#include <stdbool.h>
+
 struct zc_map_slot {
     uint64_t key;
     void *object; /* Null in a free slot. */
@@ -47,6 +49,49 @@ ZC_HOT void *zc_map_get(struct zc_map *map, uint64_t key, size_t object_size)
 
 /* Frees the object of a key that is in the map. */
 void zc_map_remove(struct zc_map *map, uint64_t key);
+
+/* What every key of a set, a map with objects of size 0, leads to. */
+extern const char zc_set_member;
+
+/* Adds a key to a set, unless it is there or the set would have to grow. */
+ZC_HOT bool zc_set_try_add(struct zc_map *set, uint64_t key)
+{
+    if (zc_unlikely(2 * set->count >= set->capacity))
+        return false;
+    struct zc_map_slot *slot = zc_map_probe(set, key);
+    if (slot->object)
+        return false;
+    slot->key = key;
+    slot->object = (void *)&zc_set_member;
+    set->count++;
+    return true;
+}
+
+/* Empties a slot, without freeing its object. */
+ZC_HOT void zc_map_vacate(struct zc_map *map, const struct zc_map_slot *slot)
+{
+    /* Later entries whose probe passed over the hole move back into it. */
+    size_t mask = map->capacity - 1;
+    size_t hole = (size_t)(slot - map->slots);
+    for (size_t i = (hole + 1) & mask; map->slots[i].object; i = (i + 1) & mask) {
+        if (((i - zc_map_home(map, map->slots[i].key)) & mask) >= ((i - hole) & mask)) {
+            map->slots[hole] = map->slots[i];
+            hole = i;
+        }
+    }
+    map->slots[hole].object = NULL;
+    map->count--;
+}
+
+/* Removes a key from a set, if it is there. */
+ZC_HOT bool zc_set_try_remove(struct zc_map *set, uint64_t key)
+{
+    const struct zc_map_slot *slot = set->slots ? zc_map_probe(set, key) : NULL;
+    if (!slot || !slot->object)
+        return false;
+    zc_map_vacate(set, slot);
+    return true;
+}
 
 void zc_map_free(struct zc_map *map);
 

@@ -15,6 +15,8 @@
 #ifndef ZC_PROTOCOL_REPAIR_H
 #define ZC_PROTOCOL_REPAIR_H
 
+#include "protocol/rules/locks.h"
+#include "protocol/rules/memory.h"
 #include "protocol/state.h"
 
 /* What zc_repair() cannot settle inline. */
@@ -105,6 +107,11 @@ ZC_HOT bool zc_repair_inline(struct zc_state *state, struct zc_event *event)
         zc_mark_frame(set, event);
         return true;
     }
+    case ZC_EV_ALLOC:
+    case ZC_EV_FREE:
+        return zc_memory_inline(state, event);
+    case ZC_EV_LOCK_WAIT ... ZC_EV_LOCK_RELEASE:
+        return zc_locks_inline(state, event);
     default:
         return false;
     }

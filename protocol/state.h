@@ -76,7 +76,7 @@ struct zc_state {
 
     /* These belong to the files in rules/. */
     struct zc_map pools;
-    struct zc_map late_frees;
+    struct zc_map misordered;
     struct zc_map locks;
     struct zc_map gpus;
     struct zc_map sections;

@@ -20,27 +20,18 @@ struct user {
     bool waiting[2];
 };
 
-struct lock {
-    uint64_t time;
-    uint32_t location;
-    uint32_t name;
-    uint32_t owner;
-    uint32_t holds;
-    struct zc_buffer users;
-};
-
-static struct user *users_begin(const struct lock *lock)
+static struct user *users_begin(const struct zc_lock_state *lock)
 {
     return (struct user *)lock->users.data;
 }
 
-static size_t user_count(const struct lock *lock)
+static size_t user_count(const struct zc_lock_state *lock)
 {
     return lock->users.size / sizeof(struct user);
 }
 
 /* A copy, since any implied event may move the users. */
-ZC_HOT struct user load_user(const struct lock *lock, uint32_t thread)
+static struct user load_user(const struct zc_lock_state *lock, uint32_t thread)
 {
     for (size_t i = 0; i < user_count(lock); i++) {
         if (users_begin(lock)[i].thread == thread)
@@ -49,7 +40,7 @@ ZC_HOT struct user load_user(const struct lock *lock, uint32_t thread)
     return (struct user){.thread = thread};
 }
 
-ZC_HOT bool store_user(struct lock *lock, struct user user)
+static bool store_user(struct zc_lock_state *lock, struct user user)
 {
     bool idle = !(user.shared_holds | user.late_releases[EXCLUSIVE] | user.late_releases[SHARED] |
                   user.waiting[EXCLUSIVE] | user.waiting[SHARED]);
@@ -73,7 +64,7 @@ ZC_HOT bool store_user(struct lock *lock, struct user user)
 
 /* Sends an event that needs no repair, on behalf of a thread. */
 static void send_as(struct zc_state *state, uint32_t thread, enum zc_kind kind, uint64_t number,
-                    const struct lock *lock)
+                    const struct zc_lock_state *lock)
 {
     uint32_t current = state->thread ? state->thread->id : thread;
     ZC_IMPLY(state, .kind = ZC_EV_THREAD, .id = thread);
@@ -84,8 +75,8 @@ static void send_as(struct zc_state *state, uint32_t thread, enum zc_kind kind, 
 }
 
 /* Ends the holds of all threads but `keeper` that stand in the way of a hold in `mode`. */
-static void displace(struct zc_state *state, struct lock *lock, uint64_t number, enum mode mode,
-                     uint32_t keeper)
+static void displace(struct zc_state *state, struct zc_lock_state *lock, uint64_t number,
+                     enum mode mode, uint32_t keeper)
 {
     if (lock->holds && lock->owner != keeper) {
         struct user owner = load_user(lock, lock->owner);
@@ -108,7 +99,7 @@ static void displace(struct zc_state *state, struct lock *lock, uint64_t number,
     }
 }
 
-ZC_HOT bool wait(struct lock *lock, enum mode mode, uint32_t thread)
+static bool wait(struct zc_lock_state *lock, enum mode mode, uint32_t thread)
 {
     struct user user = load_user(lock, thread);
     if (user.waiting[mode] || (mode == SHARED && user.shared_holds))
@@ -117,7 +108,8 @@ ZC_HOT bool wait(struct lock *lock, enum mode mode, uint32_t thread)
     return store_user(lock, user);
 }
 
-ZC_HOT bool obtain(struct zc_state *state, struct lock *lock, uint64_t number, enum mode mode)
+static bool obtain(struct zc_state *state, struct zc_lock_state *lock, uint64_t number,
+                   enum mode mode)
 {
     uint32_t thread = state->thread->id;
     if (lock->holds || lock->users.size > sizeof(struct user) ||
@@ -139,7 +131,7 @@ ZC_HOT bool obtain(struct zc_state *state, struct lock *lock, uint64_t number, e
     return true;
 }
 
-ZC_HOT bool release(struct zc_state *state, struct lock *lock, enum mode mode)
+static bool release(struct zc_state *state, struct zc_lock_state *lock, enum mode mode)
 {
     struct user user = load_user(lock, state->thread->id);
     if (user.late_releases[mode]) {
@@ -161,13 +153,16 @@ ZC_HOT bool release(struct zc_state *state, struct lock *lock, enum mode mode)
 bool zc_locks_repair(struct zc_state *state, struct zc_event *event)
 {
     bool needs_thread = event->kind < ZC_EV_LOCK_NAME;
-    struct lock *lock = state->thread || !needs_thread
-                            ? zc_map_get(&state->locks, event->value, sizeof *lock)
-                            : NULL;
+    struct zc_lock_state *lock = state->thread || !needs_thread
+                                     ? zc_map_get(&state->locks, event->value, sizeof *lock)
+                                     : NULL;
     if (zc_unlikely(!lock))
         return zc_drop(state);
     lock->time = event->time = zc_max(event->time, lock->time);
     lock->location = event->id;
+    if (lock->waiter)
+        wait(lock, EXCLUSIVE, lock->waiter);
+    lock->waiter = 0;
 
     switch (event->kind) {
     case ZC_EV_LOCK_WAIT:
@@ -198,7 +193,7 @@ bool zc_locks_repair(struct zc_state *state, struct zc_event *event)
                                                    : release(state, lock, SHARED);
 }
 
-static void write_lock(const struct lock *lock, uint64_t number, struct zc_sink sink)
+static void write_lock(const struct zc_lock_state *lock, uint64_t number, struct zc_sink sink)
 {
 #define SEND(...) \
     ZC_SEND(sink, .id = lock->location, .time = lock->time, .value = number, __VA_ARGS__)
@@ -208,6 +203,10 @@ static void write_lock(const struct lock *lock, uint64_t number, struct zc_sink 
         ZC_SEND(sink, .kind = ZC_EV_THREAD, .id = lock->owner);
     for (uint32_t i = 0; i < zc_min(lock->holds, UINT8_MAX); i++)
         SEND(.kind = ZC_EV_LOCK_OBTAIN);
+    if (lock->waiter) {
+        ZC_SEND(sink, .kind = ZC_EV_THREAD, .id = lock->waiter);
+        SEND(.kind = ZC_EV_LOCK_WAIT);
+    }
     for (size_t i = 0; i < user_count(lock); i++) {
         const struct user *user = &users_begin(lock)[i];
         if (user->shared_holds || user->waiting[EXCLUSIVE] || user->waiting[SHARED])
@@ -231,16 +230,16 @@ void zc_locks_checkpoint(const struct zc_state *state, struct zc_sink sink)
 void zc_locks_unwind(struct zc_state *state, uint64_t time)
 {
     ZC_MAP_FOR_EACH (slot, &state->locks) {
-        struct lock *lock = slot->object;
+        struct zc_lock_state *lock = slot->object;
         lock->time = zc_max(lock->time, time);
         displace(state, lock, slot->key, EXCLUSIVE, 0);
-        lock->users.size = 0;
+        lock->users.size = lock->waiter = 0;
     }
 }
 
 void zc_locks_clear(struct zc_state *state)
 {
     ZC_MAP_FOR_EACH (slot, &state->locks)
-        zc_buffer_free(&((struct lock *)slot->object)->users);
+        zc_buffer_free(&((struct zc_lock_state *)slot->object)->users);
     zc_map_free(&state->locks);
 }

@@ -1,92 +1,150 @@
 /*
  * In a pool, time rises strictly, an address is allocated only while it is free, and freed only
  * while it is live. Checkpoints leave the live addresses out: there can be millions.
+ *
+ * With several threads, two events about one address can come in the wrong order through no fault
+ * of the program's. A realloc() reports its free after another thread may have been given the
+ * block. And a free can be stamped before its allocation, since the counter is read without a
+ * fence.
  */
 #include "protocol/rules/rules.h"
 
-/* A realloc() has had this long to report the free of an address that someone else got first. */
+/* Both are in nanoseconds. After these, it was a mistake after all. */
 static const uint64_t LATE_FREE_MAX = 1000000000;
+static const uint64_t EARLY_FREE_MAX = 100000;
 
-struct pool {
-    struct zc_map live; /* A set of addresses. */
-    uint64_t time;
-    bool used;
-};
-
-/* Frees that an allocation has implied, and that the program has yet to report. */
-struct late_free {
-    uint64_t time;
-    uint32_t pool;
-    uint32_t allocator; /* The thread that took the address over. */
+/* An address that has had more allocations than frees, or fewer, than it can have had. */
+struct misordered {
+    struct zc_event event; /* The latest of those allocations, or that free. */
+    uint32_t thread;
     uint32_t count;
 };
 
-static void take_over(struct zc_state *state, const struct zc_event *event)
+static enum zc_fault fault_of(const struct zc_event *event)
 {
-    struct late_free *late = NULL;
-    if (state->threads.count > 1)
-        late = zc_map_get(&state->late_frees, event->value, sizeof *late);
-    if (late)
-        *late = (struct late_free){event->time, event->id, state->thread->id, late->count + 1};
-    else
-        zc_fault(state, ZC_FAULT_ALLOCATED_TWICE, event->id, event->time);
-    ZC_IMPLY(state, .kind = ZC_EV_FREE, .id = event->id, .time = event->time,
-             .value = event->value);
+    return event->kind == ZC_EV_ALLOC ? ZC_FAULT_ALLOCATED_TWICE : ZC_FAULT_STRAY_FREE;
 }
 
-static bool allocate(struct zc_state *state, struct pool *pool, const struct zc_event *event)
+static void give_up(struct zc_state *state, uint64_t address)
 {
-    if (!state->trusts_addresses) {
-        if (zc_unlikely(zc_map_find(&pool->live, event->value)))
-            take_over(state, event);
-        if (!zc_map_add(&pool->live, event->value, 0))
-            return zc_drop(state);
+    struct zc_event event = ((struct misordered *)zc_map_find(&state->misordered, address))->event;
+    zc_map_remove(&state->misordered, address);
+    zc_fault_if_complete(state, fault_of(&event), event.id, event.time);
+}
+
+/* Waits for the event that would put this one right, or calls it a mistake at once. */
+static void suspect(struct zc_state *state, const struct zc_event *event)
+{
+    struct misordered *entry = zc_map_find(&state->misordered, event->value);
+    if (entry && (entry->event.kind != event->kind || entry->event.id != event->id))
+        give_up(state, event->value);
+
+    /* Where beginnings may be missing, a free is far more often stray than early. */
+    bool hopeless = state->threads.count <= 1 || (event->kind == ZC_EV_FREE && state->incomplete);
+    entry = hopeless ? NULL : zc_map_get(&state->misordered, event->value, sizeof *entry);
+    if (!entry) {
+        zc_fault_if_complete(state, fault_of(event), event->id, event->time);
+        return;
     }
-    pool->used = true;
-    return true;
+    *entry = (struct misordered){*event, state->thread->id, entry->count + 1};
+    entry->event.size = 0;
 }
 
-static bool is_late(struct zc_state *state, const struct zc_event *event, bool live)
+/* The entry for the other kind of event at this address, or null. */
+static struct misordered *counterpart(const struct zc_state *state, const struct zc_event *event)
 {
-    struct late_free *late = zc_map_find(&state->late_frees, event->value);
-    if (!late || late->pool != event->id || (live && late->allocator == state->thread->id))
-        return false;
-    if (!--late->count)
-        zc_map_remove(&state->late_frees, event->value);
-    return true;
+    struct misordered *entry = zc_map_find(&state->misordered, event->value);
+    return entry && entry->event.kind != event->kind && entry->event.id == event->id ? entry : NULL;
 }
 
-static bool release(struct zc_state *state, struct pool *pool, const struct zc_event *event)
+static void settle(struct zc_state *state, struct misordered *entry)
+{
+    if (!--entry->count)
+        zc_map_remove(&state->misordered, entry->event.value);
+}
+
+/* Sends an event that needs no more repair. */
+static void send(struct zc_state *state, struct zc_pool *pool, struct zc_event event)
+{
+    pool->time = event.time = zc_max(event.time, pool->time + 1);
+    state->implied.take(state->implied.context, &event);
+}
+
+static void send_with_early_free(struct zc_state *state, struct zc_pool *pool,
+                                 const struct zc_event *allocation, struct misordered *entry)
+{
+    struct misordered early = *entry;
+    uint32_t allocator = state->thread->id;
+    settle(state, entry);
+    send(state, pool, *allocation);
+    ZC_IMPLY(state, .kind = ZC_EV_THREAD, .id = early.thread);
+    if (!state->thread)
+        ZC_IMPLY(state, .kind = ZC_EV_THREAD, .id = allocator);
+    send(state, pool, early.event);
+    ZC_IMPLY(state, .kind = ZC_EV_THREAD, .id = allocator);
+}
+
+static bool allocate(struct zc_state *state, struct zc_pool *pool, const struct zc_event *event)
+{
+    pool->used = true;
+    if (state->trusts_addresses)
+        return true;
+
+    struct misordered *early = counterpart(state, event);
+    if (zc_map_find(&pool->live, event->value)) {
+        suspect(state, event);
+        send(state, pool,
+             (struct zc_event){
+                 .kind = ZC_EV_FREE, .id = event->id, .time = event->time, .value = event->value});
+        return true;
+    }
+    if (early && early->thread != state->thread->id &&
+        event->time < early->event.time + EARLY_FREE_MAX) {
+        send_with_early_free(state, pool, event, early);
+        return false;
+    }
+    return zc_map_add(&pool->live, event->value, 0) || zc_drop(state);
+}
+
+static bool release(struct zc_state *state, struct zc_pool *pool, const struct zc_event *event)
 {
     if (state->trusts_addresses)
         return pool->used;
+
     bool live = zc_map_find(&pool->live, event->value);
-    if (zc_unlikely(state->late_frees.count) && is_late(state, event, live))
+    struct misordered *taken_over = counterpart(state, event);
+    if (taken_over && !(live && taken_over->thread == state->thread->id)) {
+        settle(state, taken_over);
         return false;
-    if (!live)
-        return zc_fault_if_complete(state, ZC_FAULT_STRAY_FREE, event->id, event->time);
-    zc_map_remove(&pool->live, event->value);
-    return true;
+    }
+    if (live)
+        zc_map_remove(&pool->live, event->value);
+    else
+        suspect(state, event);
+    return live;
 }
 
-static bool discard(struct zc_state *state, struct pool *pool, const struct zc_event *event)
+static bool discard(struct zc_state *state, struct zc_pool *pool, const struct zc_event *event)
 {
     if (!state->spells_out_discards) {
         zc_map_free(&pool->live);
         return pool->used;
     }
-    ZC_MAP_FOR_EACH (slot, &pool->live) {
-        pool->time = zc_max(event->time, pool->time + 1);
-        ZC_SEND(state->implied, .kind = ZC_EV_FREE, .id = event->id, .aux = event->aux,
-                .time = pool->time, .value = slot->key);
-    }
+    ZC_MAP_FOR_EACH (slot, &pool->live)
+        send(state, pool,
+             (struct zc_event){.kind = ZC_EV_FREE,
+                               .id = event->id,
+                               .aux = event->aux,
+                               .time = event->time,
+                               .value = slot->key});
     zc_map_free(&pool->live);
     return false;
 }
 
 bool zc_memory_repair(struct zc_state *state, struct zc_event *event)
 {
-    struct pool *pool = state->thread ? zc_map_get(&state->pools, event->id, sizeof *pool) : NULL;
+    struct zc_pool *pool =
+        state->thread ? zc_map_get(&state->pools, event->id, sizeof *pool) : NULL;
     if (zc_unlikely(!pool))
         return zc_drop(state);
     bool keep;
@@ -104,14 +162,12 @@ bool zc_memory_repair(struct zc_state *state, struct zc_event *event)
 void zc_repair_expire(struct zc_state *state, uint64_t now, bool last)
 {
     /* Removal moves a later entry into the slot, so that slot is looked at again. */
-    const struct zc_map *map = &state->late_frees;
+    const struct zc_map *map = &state->misordered;
     for (const struct zc_map_slot *slot = zc_map_next(map, 0); slot;) {
-        struct late_free late = *(const struct late_free *)slot->object;
-        bool expired = last || late.time + LATE_FREE_MAX < now;
-        if (expired) {
-            zc_map_remove(&state->late_frees, slot->key);
-            zc_fault_if_complete(state, ZC_FAULT_ALLOCATED_TWICE, late.pool, late.time);
-        }
+        bool expired =
+            last || ((const struct misordered *)slot->object)->event.time + LATE_FREE_MAX < now;
+        if (expired)
+            give_up(state, slot->key);
         slot = zc_map_next(map, (size_t)(slot - map->slots) + !expired);
     }
 }
@@ -129,7 +185,7 @@ void zc_memory_discard_all(struct zc_state *state)
 void zc_memory_clear(struct zc_state *state)
 {
     ZC_MAP_FOR_EACH (slot, &state->pools)
-        zc_map_free(&((struct pool *)slot->object)->live);
+        zc_map_free(&((struct zc_pool *)slot->object)->live);
     zc_map_free(&state->pools);
-    zc_map_free(&state->late_frees);
+    zc_map_free(&state->misordered);
 }
