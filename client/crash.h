@@ -9,8 +9,7 @@ void zc_crash_watch(bool on);
 
 bool zc_crash_is_watching(void);
 
-/* If it is watching, gives the calling thread a stack on which to handle the overflow of its own.
- */
+/* If it is watching, gives the calling thread a stack on which to handle its overflow. */
 void zc_crash_equip(struct zc_queue *queue);
 
 /* Frees that stack, once the thread is gone. */

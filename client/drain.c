@@ -63,8 +63,7 @@ ZC_HOT void select_thread(struct zc_log *log, const struct zc_queue *queue)
         switch_thread(log, queue->thread);
 }
 
-/* Takes edges for as long as they need no repair and fit the short form. Returns where it stopped.
- */
+/* Takes edges while they need no repair and fit the short form. Returns where it stopped. */
 static __attribute__((noinline)) const uint8_t *take_edges(struct zc_drain *drain,
                                                            const uint8_t *at, const uint8_t *end)
 {

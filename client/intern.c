@@ -19,8 +19,7 @@ struct table {
     _Atomic uint64_t slots[];
 };
 
-/* A table that has been outgrown is left to its readers: together they are smaller than the last.
- */
+/* An outgrown table is left to its readers: together those are smaller than the last. */
 struct index {
     struct table *_Atomic table;
     size_t count;

@@ -20,8 +20,7 @@ void zc_intern_after_fork(void);
 uint32_t zc_intern_name(const char *name, uintptr_t identity);
 uint32_t zc_intern_text(struct zc_text text);
 
-/* A stack, and a packed text frame. They have room of their own, and return 0 when it is used up.
- */
+/* A stack, and a packed text frame. They have room of their own, and return 0 without it. */
 uint32_t zc_intern_stack(const uint64_t *addresses, size_t count);
 uint32_t zc_intern_frame(struct zc_text packed);
 

@@ -20,8 +20,7 @@ uint64_t zc_new_lock(const struct zc_place *place, bool shareable);
 void zc_emit_lock_mark(uint64_t token, const struct zc_place *place);
 void zc_emit_lock_name(uint64_t token, struct zc_text name);
 
-/* Whether a wait, obtain or release is to be recorded: in a pause, only to finish what was begun.
- */
+/* Whether a lock event is to be recorded: in a pause, only to finish what was begun. */
 ZC_HOT bool zc_wants_lock_event(enum zc_kind kind)
 {
     if (zc_likely(!(zc_gate_bits() & ZC_GATE_CLOSED)) || kind == ZC_EV_LOCK_DESTROY)

@@ -5,8 +5,7 @@
 #include <unistd.h>
 
 enum {
-    /* Within the 64 that a process starts with: growing the table stalls a threaded one for 10 ms.
-     */
+    /* Within the 64 that a process starts with: growing the table stalls a threaded one. */
     LOWEST = 40
 };
 

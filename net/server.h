@@ -51,8 +51,7 @@ void zc_server_stop_listening(struct zc_server *server);
 /* Closes the descriptors and touches nothing else: for the child of a fork. */
 void zc_server_abandon(const struct zc_server *server);
 
-/* Has every session send some of what is new in the log. Returns whether one could send more now.
- */
+/* Has every session send some of what is new. Returns whether one could send more now. */
 bool zc_server_run(struct zc_server *server);
 
 /* Ends every session in order, those to come too. A viewer that stalls meanwhile is left. */

@@ -201,8 +201,7 @@ ZC_HOT void zc_write_general(struct zc_pen *pen, unsigned op, uint64_t zigzag, u
     pen->arg = arg;
 }
 
-/* Writes an event. The `id` of an end or annotation is left out: repair has made it the innermost.
- */
+/* The `id` of an end or annotation is left out: repair has made it the innermost zone. */
 ZC_HOT void zc_write_event(struct zc_pen *pen, const struct zc_event *event)
 {
     bool names_zone = event->kind != ZC_EV_ZONE_BEGIN && event->kind <= ZC_EV_ZONE_VALUE;

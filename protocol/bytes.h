@@ -29,8 +29,7 @@ ZC_HOT uint8_t *zc_put(uint8_t *at, const void *bytes, size_t size)
     return at + size;
 }
 
-/* The same for a size that varies. Texts are mostly short, and a call would spill every register.
- */
+/* The same for a size that varies. Texts are mostly short, and a call spills registers. */
 ZC_HOT uint8_t *zc_copy(uint8_t *at, const void *bytes, size_t size)
 {
     const uint8_t *from = bytes;

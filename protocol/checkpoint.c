@@ -2,8 +2,7 @@
 
 #include "protocol/rules/rules.h"
 
-/* The time from which the track's open zones can begin 1 ns apart and still precede what is next.
- */
+/* From this time, the track's open zones can begin 1 ns apart and precede what is next. */
 static uint64_t reopening_time(const struct zc_track *track)
 {
     return track->time - zc_min(zc_stack_depth(&track->stack), track->time);

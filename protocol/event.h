@@ -17,8 +17,7 @@ enum {
  * thread, or to the fiber that it is running.
  */
 enum zc_kind {
-    /* Track events. Where `id` is "the zone", it is that zone's location, or 0 for the innermost.
-     */
+    /* Track events. "The zone" is that zone's location, or 0 for the innermost. */
     ZC_EV_ZONE_END = 0,   /* time; id: the zone */
     ZC_EV_ZONE_BEGIN = 1, /* time; id: location; aux: stack */
     ZC_EV_ZONE_TEXT = 2,  /* id: the zone; text */

@@ -72,8 +72,7 @@ ZC_HOT void zc_log_add(struct zc_log *log, struct zc_event event)
 /* Says that the events up to `now` have been added, stragglers aside. Seals the log. */
 void zc_log_set_time(struct zc_log *log, uint64_t now);
 
-/* Puts a cursor on the oldest checkpoint in the history that is at most `age` ns (2 h or more) old.
- */
+/* Puts a cursor on the history's oldest checkpoint of at most `age` ns: 2 hours or more. */
 void zc_log_attach(struct zc_log *log, struct zc_cursor *cursor, uint64_t age);
 void zc_log_detach(struct zc_log *log, struct zc_cursor *cursor);
 

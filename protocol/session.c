@@ -112,8 +112,7 @@ static void read_input(struct zc_session *session)
     memmove(session->in, session->in + at, session->in_size);
 }
 
-/* Returns the size of the blocks that are next to be said, and notes how far the session has come.
- */
+/* Returns the size of the blocks to be said next, and notes how far the session has come. */
 static size_t peek(struct zc_session *session, const uint8_t **blocks)
 {
     struct zc_log *log = session->capture->log;

@@ -64,8 +64,7 @@ struct reading {
     uint8_t gpu;
 };
 
-/* An end does not say whether its begin was recorded, so a begin during a pause is noted as well.
- */
+/* An end does not say whether its begin was recorded, so one in a pause is noted too. */
 static void begin(struct begin zone, bool is_token, struct zc_stack_request request)
 {
     struct zc_queue *queue = zc_enter(ZC_EV_GPU_BEGIN);

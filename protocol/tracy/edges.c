@@ -16,8 +16,7 @@ enum {
 
 void zc_tracy_choose_compression(struct zc_tracy *tracy, const struct zc_reader *block)
 {
-    /* Whatever is not an edge goes uncompressed in a direct block, so there must be little of it.
-     */
+    /* In a direct block all but edges goes uncompressed, so there must be little of that. */
     size_t ops = (size_t)(block->ops_end - block->op) / 2;
     bool direct = ops >= DIRECT_OPS_MIN && ops <= ZC_BLOCK_OPS &&
                   (size_t)(block->args_end - block->arg) <= 2 * ops &&
@@ -85,8 +84,7 @@ struct run {
     uint64_t position;
     uint64_t *seen;
 
-    /* The id of the next record goes to `at`. If a match has covered it, that is the token's place.
-     */
+    /* The next record's id goes to `at`. If a match has covered it, that is the token's place. */
     struct zc_sequence sequence;
     struct ids ids;
 };

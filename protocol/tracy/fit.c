@@ -76,8 +76,7 @@ ZC_HOT void send_to_subject(struct zc_tracy *tracy, struct zc_event event)
     case ZC_EV_LOCK_WAIT ... ZC_EV_LOCK_DESTROY:
         zc_tracy_lock(tracy, &event);
         break;
-    case ZC_EV_CHECKPOINT: /* It is only read after a gap, and takes the locks that are still held.
-                            */
+    case ZC_EV_CHECKPOINT: /* It follows a gap, and takes the locks that are still held. */
         zc_tracy_release_locks(tracy, 0);
         break;
     case ZC_EV_GPU_BEGIN ... ZC_EV_GPU_SYNC:
@@ -144,8 +143,7 @@ static void send_implied(void *tracy, const struct zc_event *event)
     send(tracy, event);
 }
 
-/* Plots and marks need only the log's order, and leave nothing open. Locks look after themselves.
- */
+/* Plots and marks need only the log's order, and leave nothing open. Locks keep their own. */
 ZC_HOT bool skips_repair(enum zc_kind kind)
 {
     return (kind >= ZC_EV_PLOT_INT && kind <= ZC_EV_FRAME_MARK) ||

@@ -17,8 +17,7 @@ void zc_tracy_section(struct zc_tracy *tracy, const struct zc_event *event);
 /* Parameters and the machine's CPUs. */
 void zc_tracy_panel(struct zc_tracy *tracy, const struct zc_event *event);
 
-/* Gives a viewer that holds its queries back a block to release them, if an edit may be among them.
- */
+/* Some viewers send a parameter's edit only after a block, so this sends one now and then. */
 void zc_tracy_invite_edits(struct zc_tracy *tracy);
 
 #endif

@@ -19,8 +19,7 @@
 #include "protocol/tracy/wire.h"
 
 enum {
-    /* Locations with higher handles go out in full with each zone: those have a limit of their own.
-     */
+    /* Higher locations go out in full with each zone, under a limit of their own. */
     ZC_TRACY_STATIC_LOCATIONS = 32765,
 
     /* Threads that we invent, above any id that the kernel gives. */
@@ -76,8 +75,7 @@ struct zc_tracy {
     uint64_t edges_seen[4 * (ZC_TRACY_STATIC_LOCATIONS + 1)];
 };
 
-/* Appends the welcome. A viewer that has missed the start is told of `frames` marks before `time`.
- */
+/* Appends the welcome. `time` ends the start-up; a `late` viewer has missed `frames` marks. */
 void zc_tracy_welcome(const struct zc_tracy *tracy, bool late, uint64_t frames, uint64_t time);
 
 bool zc_tracy_answer(struct zc_speaker *speaker, struct zc_query query);
