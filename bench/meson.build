@@ -60,3 +60,5 @@ foreach name, parts : bench_programs + {'floor': ['floor', []]}
     override_options: bench_options,
   )
 endforeach
+
+subdir('symbols')

@@ -3,6 +3,7 @@
 #ifdef ZC_HAVE_LIBUNWIND
 
 #include "client/bell.h"
+#include "client/linux/loaded.h"
 #include "client/unnoticed.h"
 #include "protocol/bytes.h"
 #include "symbols/load.h"
@@ -41,7 +42,10 @@ enum state {
 static struct {
 #define MEMBER(name) __typeof__(name) *(name);
     FUNCTIONS(MEMBER)
-    unw_accessors_t local;
+
+    /* It is exported for tools such as perf, but is in no header. */
+    int (*search_table)(unw_addr_space_t, unw_word_t, unw_dyn_info_t *, unw_proc_info_t *, int,
+                        void *);
     unw_addr_space_t space;
 } library;
 
@@ -56,9 +60,26 @@ struct probe {
 static int find_table(unw_addr_space_t space, unw_word_t address, unw_proc_info_t *info,
                       int need_rules, void *context)
 {
-    int result = library.local.find_proc_info(space, address, info, need_rules, context);
+    /* libunwind's own search takes the loader's lock, whose holder may be waiting for malloc's. */
+    struct zc_unwind_index index;
+    if (!zc_loaded_unwind_index(address, &index))
+        return -UNW_ENOINFO;
+    unw_dyn_info_t table = {
+        .start_ip = address,
+        .end_ip = address + 1,
+        .format = UNW_INFO_FORMAT_REMOTE_TABLE,
+        .u.rti = {.segbase = index.base,
+                  .table_data = index.entries,
+                  .table_len = index.size / sizeof(unw_word_t)},
+    };
+    int result = library.search_table(space, address, &table, info, need_rules, context);
     ((struct probe *)context)->has_table |= result >= 0;
     return result;
+}
+
+static void keep_table(unw_addr_space_t space, unw_proc_info_t *info, void *context)
+{
+    (void)space, (void)info, (void)context;
 }
 
 static int no_dynamic_tables(unw_addr_space_t space, unw_word_t *list, void *context)
@@ -99,24 +120,26 @@ static int read_register(unw_addr_space_t space, unw_regnum_t number, unw_word_t
 static bool load(void)
 {
     void *handle = zc_load_library("libunwind-x86_64.so.8");
-    unw_addr_space_t *local = handle ? dlsym(handle, NAME_OF(unw_local_addr_space)) : NULL;
-    if (!local)
+    void *search_table = handle ? dlsym(handle, NAME_OF(UNW_OBJ(dwarf_search_unwind_table))) : NULL;
+    if (!search_table)
         return false;
+    library.search_table = (__typeof__(library.search_table))search_table;
 #define FIND(name)                                                                \
     if (!(library.name = (__typeof__(library.name))dlsym(handle, NAME_OF(name)))) \
         return false;
     FUNCTIONS(FIND)
 
-    library.local = *library.unw_get_accessors(*local);
     unw_accessors_t accessors = {
         .find_proc_info = find_table,
-        .put_unwind_info = library.local.put_unwind_info,
+        .put_unwind_info = keep_table,
         .get_dyn_info_list_addr = no_dynamic_tables,
         .access_mem = read_memory,
         .access_reg = read_register,
     };
     library.space = library.unw_create_addr_space(&accessors, 0);
-    return library.space != NULL;
+
+    /* That has libunwind set itself up here, and not on one of the host's threads. */
+    return library.space && library.unw_get_accessors(library.space);
 }
 
 bool zc_unwind_rules_wanted(void)

@@ -26,8 +26,8 @@ struct zc_rule {
 };
 
 /*
- * The rule for an address on the calling thread's stack. It takes the lock of dl_iterate_phdr(),
- * and some microseconds. Its first call asks for zc_unwind_rules_load().
+ * The rule for an address on the calling thread's stack. It takes some microseconds. Its first
+ * call asks for zc_unwind_rules_load().
  */
 struct zc_rule zc_unwind_rule_at(uintptr_t address);
 

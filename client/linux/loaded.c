@@ -122,6 +122,21 @@ void zc_loaded_path(const struct zc_loaded *loaded, char path[PATH_MAX])
         path[zc_text_copy(path, zc_text_of(loaded->name), PATH_MAX - 1)] = '\0';
 }
 
+bool zc_loaded_unwind_index(uintptr_t address, struct zc_unwind_index *index)
+{
+    /* The version, then encodings: a 32-bit pointer, a 32-bit count, and pairs of 32-bit offsets.
+     */
+    static const uint8_t usual[] = {1, 0x1b, 0x03, 0x3b};
+    struct dl_find_object found;
+    if (_dl_find_object((void *)pointer_to(address), &found) != 0 || !found.dlfo_eh_frame ||
+        memcmp(found.dlfo_eh_frame, usual, sizeof usual) != 0)
+        return false;
+    const uint8_t *header = found.dlfo_eh_frame;
+    *index = (struct zc_unwind_index){(uintptr_t)header, (uintptr_t)(header + 12),
+                                      (size_t)zc_load32(header + 8) * 8};
+    return true;
+}
+
 int zc_open_program(void)
 {
     return open(PROGRAM, O_RDONLY | O_CLOEXEC);

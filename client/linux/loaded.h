@@ -23,6 +23,16 @@ struct zc_text zc_loaded_build_id(const struct zc_loaded *loaded);
 /* From the root if that can be found out, since the working directory may change. */
 void zc_loaded_path(const struct zc_loaded *loaded, char path[PATH_MAX]);
 
+/* The sorted table in a module's .eh_frame_hdr. */
+struct zc_unwind_index {
+    uintptr_t base;
+    uintptr_t entries;
+    size_t size;
+};
+
+/* Returns false if the module around `address` has none in the form that all linkers write. */
+bool zc_loaded_unwind_index(uintptr_t address, struct zc_unwind_index *index);
+
 /* Opens the main program's file, even if that has been deleted. */
 int zc_open_program(void);
 

@@ -45,6 +45,7 @@ unit_tests = executable(
   'test_resources.c',
   'test_session.c',
   'test_settings.c',
+  'test_symbols.c',
   'test_text.c',
   'test_tracy.c',
   'test_viewer.c',

@@ -3,6 +3,11 @@ puppet_sources = files(
   'events.c',
   'extras.c',
   'gpu.c',
+  'host/crashes.c',
+  'host/process.c',
+  'host/races.c',
+  'host/signals.c',
+  'host/threads.c',
   'life.c',
   'load.c',
   'locks.c',
@@ -23,6 +28,8 @@ e2e_programs = [
   executable('abi-stacks', 'abi_stacks.c', dependencies: zonecast_dep),
 ]
 
+subdir('host')
+
 # A sanitizer has a malloc of its own.
 if get_option('b_sanitize') == 'none'
   e2e_programs += executable('own-malloc', 'own_malloc.c', dependencies: [zonecast_dep, threads])
@@ -41,6 +48,8 @@ if get_option('stock_prefix') != ''
     )
   endforeach
 endif
+
+subdir('stacks')
 
 # A warning from the header, in any language that it promises, fails the build.
 add_languages('cpp', native: false)

@@ -9,7 +9,7 @@ viewer raises Violation.
     capture.py      what all subjects share: clocks, prefix slots, the end
     names.py        queries and their answers
     tracks.py, locations.py, zones.py, messages.py, plots.py, frames.py, images.py,
-    memory.py, locks.py, gpus.py, sections.py, parameters.py, machine.py
+    memory.py, locks.py, gpus.py, sections.py, parameters.py, machine.py, crash.py, stacks.py
                     one subject each
 
 A subject is a class with a method on_NAME for each record that it takes, which Capture lists. A

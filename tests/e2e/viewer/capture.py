@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from . import records
+from .crash import Crash
 from .frames import Frames
 from .gpus import Gpus
 from .images import Images
@@ -16,6 +17,7 @@ from .parameters import Parameters
 from .plots import Plots
 from .rules import Slot, Violation, require
 from .sections import Sections
+from .stacks import Stacks
 from .tracks import Tracks
 from .zones import Zones
 
@@ -32,6 +34,8 @@ class Welcome:
     host: str = ""
     tolerant: bool = False  # Of frees of unknown addresses.
     frames_before: int = 0  # Only on demand.
+    executable_time: int = 0
+    code_transfer: bool = False
 
 
 class Capture:
@@ -56,6 +60,7 @@ class Capture:
         self.names = self._subject(Names)
         self.tracks = self._subject(Tracks)
         self.locations = self._subject(Locations)
+        self.stacks = self._subject(Stacks)
         self.zones = self._subject(Zones)
         self.messages = self._subject(Messages)
         self.plots = self._subject(Plots)
@@ -67,6 +72,7 @@ class Capture:
         self.sections = self._subject(Sections)
         self.parameters = self._subject(Parameters)
         self.machine = self._subject(Machine)
+        self.crash = self._subject(Crash)
         self._handlers = {
             method.removeprefix("on_"): getattr(subject, method)
             for subject in self._subjects
@@ -99,6 +105,7 @@ class Capture:
                 self._handlers[layout.name](record)
             except Violation as violation:
                 raise Violation(f"{violation}, at {record!r:.200}") from None
+        self.stacks.check_block()
 
     def unfinished(self):
         """Why a real viewer would not hang up yet, if it would not."""

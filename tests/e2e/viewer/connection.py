@@ -60,10 +60,15 @@ class Viewer:
     def wait_for_message(self, text):
         return self.wait_for(lambda capture: text in capture.messages.texts())
 
-    def ask(self, kind, argument, on_answer):
+    def ask(self, kind, argument, on_answer, extra=0):
         """Sends a query of the test's own. Its answer is held to the same rules as any."""
         with self._changed:
-            self.capture.queries.ask(kind, argument, on_answer)
+            self.capture.queries.ask(kind, argument, on_answer, extra)
+            self._send(self.capture.queries.take_output())
+
+    def ask_source(self, path):
+        with self._changed:
+            self.capture.stacks.ask_source(path)
             self._send(self.capture.queries.take_output())
 
     def edit(self, name, value):
@@ -139,13 +144,14 @@ class Viewer:
             raise Refused(status)
 
         event_cost = "8x" if protocol < 76 else ""
-        layout = struct.Struct(f"<dqq{event_cost}24xQ8xB17x64s1024s")
-        *times, pid, flags, program, host = layout.unpack(self._receive(layout.size))
+        layout = struct.Struct(f"<dqq{event_cost}16xQQ8xB17x64s1024s")
+        *times, written, pid, flags, program, host = layout.unpack(self._receive(layout.size))
         require(0 in program and 0 in host, "a text of the welcome has no NUL")
         on_demand = bool(flags & 1)
         frames, connected_at = struct.unpack("<QQ", self._receive(16)) if on_demand else (0, 0)
         welcome = Welcome(*times, pid, on_demand, connected_at, text_of(program), text_of(host))
         welcome.tolerant, welcome.frames_before = bool(flags & 2), frames
+        welcome.executable_time, welcome.code_transfer = written, bool(flags & 4)
         return welcome
 
     def _read_blocks(self):

@@ -89,7 +89,7 @@ class Gpus(dict):
             location = capture.locations.by_handle(record.srcloc)
         stack = None
         if "Callstack" in form:
-            slot = capture.serial_stack if "Serial" in form else capture.tracks.current().stack
+            slot = capture.serial_stack if "Serial" in form else capture.stacks.thread_slot()
             stack = slot.take()
         open_zones = gpu.open_zones[0 if gpu.thread else record.thread]
         parent = open_zones[-1] if open_zones else None

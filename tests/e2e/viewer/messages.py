@@ -11,6 +11,7 @@ class Message:
         self.color = color  # None if the record has no colour.
         # Both are None before protocol 82. Source 0 is the program, and 1 the profiler.
         self.severity, self.source = (None, None) if meta is None else divmod(meta, 16)
+        self.stack = None
         self._text = text
 
     @property
@@ -30,6 +31,7 @@ class Messages(list):
     def _add(self, record, text, meta):
         track, time = self._capture.tracks.current(), self._capture.nanoseconds(record.time)
         message = Message(track, time, text, getattr(record, "color", None), meta)
+        message.stack = self._capture.stacks.take_thread_stack(record)
         if meta is not None:
             require(message.severity <= 5 and message.source <= 1, "a bad severity or source")
         self.append(message)
@@ -42,7 +44,8 @@ class Messages(list):
         handle, meta = divmod(record.text_meta, 256) if has_meta else (record.text, None)
         self._add(record, self._capture.names.get(Query.STRING, handle), meta)
 
-    on_MessageColor = on_Message
+    on_MessageColor = on_MessageCallstack = on_MessageColorCallstack = on_Message
+    on_MessageLiteralCallstack = on_MessageLiteralColorCallstack = on_MessageLiteral
     on_MessageLiteralColor = on_MessageLiteral
 
     def on_MessageAppInfo(self, _):

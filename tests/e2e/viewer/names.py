@@ -50,17 +50,21 @@ class Queries:
         self._waiting = deque()
         self._in_flight = {kind: {} for kind in Query}
 
-    def ask(self, kind, argument, on_answer):
-        self._waiting.append((kind, argument, on_answer))
+    def ask(self, kind, argument, on_answer, extra=0):
+        self._waiting.append((kind, argument, kind.encode(argument, extra), on_answer))
+
+    def ask_acknowledged(self, kind, argument, extra=0):
+        """A query that has no answer of its own, and so may be in flight more than once."""
+        self._waiting.append((kind, object(), kind.encode(argument, extra), lambda _: None))
 
     def take_output(self):
         """The bytes to send now. Like the real viewer, call it only after a block."""
         credit = _CREDIT - sum(map(len, self._in_flight.values()))
         output = bytearray()
         for _ in range(min(credit, len(self._waiting))):
-            kind, argument, on_answer = self._waiting.popleft()
+            kind, argument, encoded, on_answer = self._waiting.popleft()
             self._in_flight[kind][argument] = on_answer
-            output += kind.encode(argument)
+            output += encoded
         return output
 
     def answer(self, kind, argument, value):
@@ -80,7 +84,7 @@ class Queries:
     def outstanding(self):
         """The kinds of the queries that have no answer yet."""
         kinds = {kind for kind, in_flight in self._in_flight.items() if in_flight}
-        return kinds | {kind for kind, _, _ in self._waiting}
+        return kinds | {kind for kind, *_ in self._waiting}
 
 
 class Names:

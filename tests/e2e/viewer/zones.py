@@ -10,6 +10,7 @@ class Zone:
         self.parent = track.open_zones[-1] if track.open_zones else None
         self.begin = begin
         self.end = None
+        self.stack = None
         self.label = None  # The name of this one zone, if it was given one.
         self.color = None  # Likewise.
         self.lines = []  # Its texts and, as integers, its values.
@@ -50,6 +51,7 @@ class Zones(list):
     def _begin(self, record, location):
         track = self._capture.tracks.current()
         zone = Zone(location, track, self._edge(track, record))
+        zone.stack = self._capture.stacks.take_thread_stack(record)
         track.token = 0
         track.open_zones.append(zone)
         self.append(zone)
@@ -70,6 +72,9 @@ class Zones(list):
 
     def on_ZoneBeginAllocSrcLoc(self, record):
         self._begin(record, self._capture.locations.take_payload())
+
+    on_ZoneBeginCallstack = on_ZoneBegin
+    on_ZoneBeginAllocSrcLocCallstack = on_ZoneBeginAllocSrcLoc
 
     def on_ZoneEnd(self, record):
         zone = self._innermost()
