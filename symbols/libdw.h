@@ -7,12 +7,10 @@
 #include <stdbool.h>
 
 #define ZC_LIBDW_FUNCTIONS(F)  \
-    F(dwarf_attr)              \
     F(dwarf_attr_integrate)    \
     F(dwarf_begin_elf)         \
     F(dwarf_child)             \
-    F(dwarf_decl_file)         \
-    F(dwarf_decl_line)         \
+    F(dwarf_cu_die)            \
     F(dwarf_end)               \
     F(dwarf_filesrc)           \
     F(dwarf_formstring)        \

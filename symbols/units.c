@@ -32,7 +32,7 @@ struct zc_unit {
     bool indexed;
     const char *directory;
     void *paths; /* A tree of struct path. */
-    struct function *entries;
+    struct function *functions;
     size_t count;
     struct zc_ranges ranges;
 };
@@ -58,24 +58,20 @@ static const char *text_of(Dwarf_Die *die, unsigned name)
     return dw.dwarf_formstring(dw.dwarf_attr_integrate(die, name, &(Dwarf_Attribute){0}));
 }
 
-static bool number_of(Dwarf_Die *die, unsigned name, Dwarf_Word *number)
-{
-    return dw.dwarf_formudata(dw.dwarf_attr(die, name, &(Dwarf_Attribute){0}), number) == 0;
-}
-
 /* ---- Indexing ------------------------------------------------------------------------------- */
 
-/* Returns one more than the new entry's index, or 0 if the function has no code here. */
-static uint32_t add_entry(struct zc_unit *unit, Dwarf_Die *die, uint32_t caller)
+/* Returns one more than the new function's index, or 0 if the function has no code here. */
+static uint32_t add_function(struct zc_unit *unit, Dwarf_Die *die, uint32_t caller)
 {
-    struct function *entries = zc_grow(unit->entries, unit->count, sizeof *entries);
-    if (!entries)
+    struct function *functions = zc_grow(unit->functions, unit->count, sizeof *functions);
+    if (!functions)
         return 0;
-    unit->entries = entries;
+    unit->functions = functions;
     uint64_t start = add_ranges(&unit->ranges, die, unit->count);
     if (!start)
         return 0;
-    entries[unit->count++] = (struct function){.die = *die, .caller = caller, .scope.start = start};
+    functions[unit->count++] =
+        (struct function){.die = *die, .caller = caller, .scope.start = start};
     return (uint32_t)unit->count;
 }
 
@@ -87,11 +83,11 @@ static void index_children(struct zc_unit *unit, Dwarf_Die *parent, uint32_t cal
     do {
         switch (dw.dwarf_tag(&die)) {
         case DW_TAG_subprogram:
-            index_children(unit, &die, add_entry(unit, &die, 0), depth + 1);
+            index_children(unit, &die, add_function(unit, &die, 0), depth + 1);
             break;
         case DW_TAG_inlined_subroutine:
             if (caller)
-                index_children(unit, &die, add_entry(unit, &die, caller), depth + 1);
+                index_children(unit, &die, add_function(unit, &die, caller), depth + 1);
             break;
         case DW_TAG_lexical_block:
         case DW_TAG_try_block:
@@ -144,9 +140,9 @@ void zc_units_free(struct zc_units *units)
     for (size_t i = 0; i < units->count; i++) {
         struct zc_unit *unit = &units->all[i];
         for (size_t j = 0; j < unit->count; j++)
-            free(unit->entries[j].demangled);
+            free(unit->functions[j].demangled);
         tdestroy(unit->paths, free);
-        free(unit->entries);
+        free(unit->functions);
         free(unit->ranges.all);
     }
     free(units->all);
@@ -184,43 +180,52 @@ static const char *whole_path(struct zc_unit *unit, const char *file)
     return file;
 }
 
-static void describe_call(struct zc_unit *unit, struct function *entry)
+static uint32_t line_of(Dwarf_Die *die, unsigned name)
 {
-    Dwarf_Word number;
-    Dwarf_Files *files;
-    if (number_of(&entry->die, DW_AT_call_line, &number))
-        entry->scope.call_line = (uint32_t)number;
-    if (number_of(&entry->die, DW_AT_call_file, &number) &&
-        dw.dwarf_getsrcfiles(&unit->split, &files, NULL) == 0)
-        entry->scope.call_file = whole_path(unit, dw.dwarf_filesrc(files, number, NULL, NULL));
+    Dwarf_Word line = 0;
+    dw.dwarf_formudata(dw.dwarf_attr_integrate(die, name, &(Dwarf_Attribute){0}), &line);
+    return (uint32_t)line;
 }
 
-static struct zc_scope *describe(struct zc_unit *unit, struct function *entry)
+/* Not dwarf_decl_file(), which has assertions, and does not know DWARF 5's file 0. */
+static const char *file_of(struct zc_unit *unit, Dwarf_Die *die, unsigned name)
 {
-    struct zc_scope *scope = &entry->scope;
-    if (entry->described)
-        return scope;
-    entry->described = true;
+    Dwarf_Attribute attribute;
+    Dwarf_Word number;
+    Dwarf_Die owner;
+    Dwarf_Files *files;
+    if (dw.dwarf_formudata(dw.dwarf_attr_integrate(die, name, &attribute), &number) != 0 ||
+        !dw.dwarf_cu_die(attribute.cu, &owner, NULL, NULL, NULL, NULL, NULL, NULL) ||
+        dw.dwarf_getsrcfiles(&owner, &files, NULL) != 0)
+        return NULL;
+    return whole_path(unit, dw.dwarf_filesrc(files, number, NULL, NULL));
+}
 
-    const char *linkage_name = text_of(&entry->die, DW_AT_linkage_name);
-    entry->demangled = linkage_name ? zc_demangle(linkage_name) : NULL;
-    scope->has_linkage_name = entry->demangled != NULL;
-    scope->name = entry->demangled ? entry->demangled : text_of(&entry->die, DW_AT_name);
-    scope->file = whole_path(unit, dw.dwarf_decl_file(&entry->die));
-    int line = 0;
-    dw.dwarf_decl_line(&entry->die, &line);
-    scope->line = (uint32_t)line;
-    if (!entry->caller)
+static struct zc_scope *describe(struct zc_unit *unit, struct function *function)
+{
+    struct zc_scope *scope = &function->scope;
+    if (function->described)
+        return scope;
+    function->described = true;
+
+    const char *linkage_name = text_of(&function->die, DW_AT_linkage_name);
+    function->demangled = linkage_name ? zc_demangle(linkage_name) : NULL;
+    scope->has_linkage_name = function->demangled != NULL;
+    scope->name = function->demangled ? function->demangled : text_of(&function->die, DW_AT_name);
+    scope->file = file_of(unit, &function->die, DW_AT_decl_file);
+    scope->line = line_of(&function->die, DW_AT_decl_line);
+    if (!function->caller)
         return scope;
 
     /* A symbol is known by its address, so an inlined one cannot share its caller's. */
-    scope->caller = describe(unit, &unit->entries[entry->caller - 1]);
+    scope->caller = describe(unit, &unit->functions[function->caller - 1]);
     for (const struct zc_scope *outer = scope->caller; outer;) {
         bool shared = outer->start == scope->start;
         scope->start += shared;
         outer = shared ? scope->caller : outer->caller;
     }
-    describe_call(unit, entry);
+    scope->call_file = file_of(unit, &function->die, DW_AT_call_file);
+    scope->call_line = line_of(&function->die, DW_AT_call_line);
     return scope;
 }
 
@@ -238,7 +243,7 @@ struct zc_spot zc_units_find(struct zc_units *units, uint64_t address)
     dw.dwarf_lineno(row, &line);
     range = zc_ranges_find(&unit->ranges, address);
     return (struct zc_spot){
-        .scope = range ? describe(unit, &unit->entries[range->number]) : NULL,
+        .scope = range ? describe(unit, &unit->functions[range->number]) : NULL,
         .file = whole_path(unit, dw.dwarf_linesrc(row, NULL, NULL)),
         .line = (uint32_t)line,
     };

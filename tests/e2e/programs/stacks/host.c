@@ -53,7 +53,7 @@ REAL void recurse(long depth)
 static void on_signal(int number)
 {
     (void)number;
-    leaf(); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
+    leaf();
     STAY();
 }
 
@@ -67,7 +67,7 @@ static long chain(const char *depth)
 static long interrupted(const char *unused)
 {
     (void)unused;
-    signal(SIGUSR1, on_signal);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = on_signal}, NULL);
     return raise(SIGUSR1) + 1;
 }
 
