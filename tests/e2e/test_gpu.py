@@ -53,8 +53,9 @@ class Gpu(Watched):
         self.do("gpu_calibrate", 5000, 2000)
         self.new_gpu("free")
         self.do("gpu_sync", 6000)
+        gpus = self.captured().gpus.values()
         self.assertEqual(
-            [(g.name, g.calibrated, g.calibrations, g.syncs) for g in self.captured().gpus.values()],
+            [(gpu.name, gpu.calibrated, gpu.calibrations, gpu.syncs) for gpu in gpus],
             [("calibrated", True, [(5000, 2000)], []), ("free", False, [], [6000])],
         )
 

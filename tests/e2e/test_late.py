@@ -1,4 +1,4 @@
-"""What lasts reaches a viewer that missed its making, and nothing reaches it that it cannot place."""
+"""What lasts reaches a viewer that missed its making, and nothing that it cannot place does."""
 
 import harness
 from profiled import in_all_protocols, sections

@@ -26,7 +26,7 @@ class Locks(Watched):
         self.do("lock", "shareable", *SHARE, *HOLD)
         capture = self.captured()
         self.assertEqual(
-            [(lock.name, lock.shareable, steps(capture, lock.name)) for lock in capture.locks.all()],
+            [(x.name, x.shareable, steps(capture, x.name)) for x in capture.locks.all()],
             [("plain", False, HOLD), ("shareable", True, SHARE + HOLD)],
         )
         for lock in capture.locks.all():

@@ -1,4 +1,4 @@
-"""Everything at once on 8 threads, by the model's count. test_tracy_tools.py has the real viewers."""
+"""Everything at once on 8 threads, by the model's count. See also test_tracy_tools.py."""
 
 from collections import Counter
 

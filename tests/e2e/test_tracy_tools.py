@@ -125,10 +125,8 @@ class Tools:
             [zone[column] for column in ("name", "src_file", "src_line", "value")],
             ["größe", "file.c", "12", "text"],
         )
-        self.assertEqual(
-            [(point["name"], float(point["value"])) for point in points],
-            [("plot", 0.5), ("plot", -2), ("plot", 7)],
-        )
+        # The machine's CPU load is among them too, if the program has lived long enough.
+        self.assertEqual([float(p["value"]) for p in points if p["name"] == "plot"], [0.5, -2, 7])
 
     def test_durations_agree_with_the_monotonic_clock(self):
         puppet = self.puppet()
@@ -182,7 +180,7 @@ class Tools:
             ["fiber_leave"],
             ["frame_end", "never started"],
             ["in_thread", "frame_mark", "both ways", ";", "frame_start", "both ways"],
-            ["free", 16],
+            ["free", 32],
             ["in_thread", "alloc", 16, 1, ";", "alloc", 16, 2],
             ["lock", "plain", "release"],
             ["lock", "plain", "obtain shared"],
@@ -193,7 +191,8 @@ class Tools:
         puppet.do("timed_zone", 1)
         self.finish_capture(puppet, capture)
         self.assertEqual(paths(self.zones())["timed"], 1)
-        self.assertEqual([text[:10] for text in self.messages()], ["zonecast: "] * len(mistakes))
+        said = self.messages()
+        self.assertEqual([text[:10] for text in said], ["zonecast: "] * len(mistakes), said)
 
     def test_more_locations_than_it_holds(self):
         count = 66000

@@ -40,8 +40,8 @@ static void static_zones(void)
 static void allocated_zones(void)
 {
     char name[] = "script ?, no more";
-    for (char digit = '1'; digit <= '3'; digit++) {
-        name[7] = digit;
+    for (int digit = '1'; digit <= '3'; digit++) {
+        name[7] = (char)digit;
         uint64_t first = ___tracy_alloc_srcloc_name(30, "a.lua?", 5, "run?", 3, name, 8, 0x00ff00);
         uint64_t second = ___tracy_alloc_srcloc(40, "b.lua", 5, "helper", 6, 0);
         name[7] = '?';

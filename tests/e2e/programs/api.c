@@ -29,8 +29,8 @@ static void macros(char **args)
         zc_zone_value(zone, 7);
     }
     char name[] = "dynamic ? and no more";
-    for (char digit = '1'; digit <= '2'; digit++) {
-        name[8] = digit;
+    for (int digit = '1'; digit <= '2'; digit++) {
+        name[8] = (char)digit;
         ZC_ZONE_DYNAMIC(zone, name, 9);
         name[8] = '?';
         zc_zone_value(zone, 8);

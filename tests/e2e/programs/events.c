@@ -49,7 +49,7 @@ static void zone_text(char **args)
 
 static void zone_textf(char **args)
 {
-    zc_zone_textf(innermost(), "<%s|%03d>", args[0], atoi(args[1]));
+    zc_zone_textf(innermost(), "<%s|%03d>", args[0], (int)number(args[1]));
 }
 
 static void zone_value(char **args)
@@ -74,17 +74,18 @@ static void message(char **args)
 
 static void messagef(char **args)
 {
-    zc_messagef("<%s|%03d>", args[0], atoi(args[1]));
+    zc_messagef("<%s|%03d>", args[0], (int)number(args[1]));
 }
 
 static void log_text(char **args)
 {
-    zc_log(atoi(args[0]), (uint32_t)number(args[1]), args[2], strlen(args[2]));
+    zc_log((int)number(args[0]), (uint32_t)number(args[1]), args[2], strlen(args[2]));
 }
 
 static void log_format(char **args)
 {
-    zc_logf(atoi(args[0]), (uint32_t)number(args[1]), "<%s|%03d>", args[2], atoi(args[3]));
+    zc_logf((int)number(args[0]), (uint32_t)number(args[1]), "<%s|%03d>", args[2],
+            (int)number(args[3]));
 }
 
 static void app_info(char **args)
@@ -109,7 +110,8 @@ static void plot_int(char **args)
 
 static void plot_config(char **args)
 {
-    zc_plot_config(args[0], atoi(args[1]), atoi(args[2]), atoi(args[3]), (uint32_t)number(args[4]));
+    zc_plot_config(args[0], (int)number(args[1]), (int)number(args[2]), (int)number(args[3]),
+                   (uint32_t)number(args[4]));
 }
 
 /* [NAME] */

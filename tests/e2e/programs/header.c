@@ -8,6 +8,9 @@
 #include <stdio.h>
 #include <string.h>
 
+/* When disabled, each call is the operand of a sizeof, where lint sees no use of its arguments. */
+/* NOLINTBEGIN(bugprone-sizeof-expression, clang-analyzer-deadcode.DeadStores) */
+
 static int evaluated;
 
 static const char *text(const char *value)
@@ -170,3 +173,5 @@ int main(void)
     zc_stop();
     return 0;
 }
+
+/* NOLINTEND(bugprone-sizeof-expression, clang-analyzer-deadcode.DeadStores) */

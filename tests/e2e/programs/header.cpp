@@ -1,2 +1,2 @@
 // The header must serve C++ too.
-#include "header.c"
+#include "header.c" /* NOLINT(bugprone-suspicious-include) */

@@ -145,13 +145,13 @@ static void in_child(char **args)
 static void become_user(char **args)
 {
     /* LeakSanitizer cannot inspect a process that is not dumpable. */
-    if (setuid((uid_t)atoi(args[0])) != 0 || prctl(PR_SET_DUMPABLE, 1) != 0)
+    if (setuid((uid_t)number(args[0])) != 0 || prctl(PR_SET_DUMPABLE, 1) != 0)
         die("setuid", strerror(errno));
 }
 
 static void exit_with(char **args)
 {
-    exit(atoi(args[0]));
+    exit((int)number(args[0]));
 }
 
 static void exit_main_thread(char **args)

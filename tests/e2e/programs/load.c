@@ -25,7 +25,7 @@ static void take_some_time(void)
 static void ticks(char **args)
 {
     static uint64_t serial;
-    for (int left = atoi(args[0]); left > 0; left--) {
+    for (int left = (int)number(args[0]); left > 0; left--) {
         ZC_ZONE_AS(zone, "tick");
         zc_zone_value(zone, serial++);
     }
@@ -36,7 +36,7 @@ static void noise(char **args)
 {
     static uint64_t serial, state = 1;
     char text[4096];
-    for (int left = atoi(args[0]); left > 0; left--) {
+    for (int left = (int)number(args[0]); left > 0; left--) {
         for (size_t i = 0; i < sizeof text; i++) {
             state = state * 6364136223846793005u + 1442695040888963407u;
             text[i] = (char)('0' + (state >> 58));
@@ -51,7 +51,7 @@ static void noise(char **args)
 /* COUNT. Each zone has a location of its own. */
 static void locations(char **args)
 {
-    for (int i = 0, count = atoi(args[0]); i < count; i++) {
+    for (int i = 0, count = (int)number(args[0]); i < count; i++) {
         char name[32];
         ZC_ZONE_DYNAMIC(zone, name, (size_t)snprintf(name, sizeof name, "place %d", i));
         take_some_time();
@@ -64,7 +64,8 @@ static void timed_zone(char **args)
     int64_t before_begin = now();
     zc_zone zone = ZC_ZONE_BEGIN("timed");
     int64_t after_begin = now();
-    clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){0, atol(args[0]) * 1000000}, NULL);
+    clock_nanosleep(CLOCK_MONOTONIC, 0, &(struct timespec){0, (long)number(args[0]) * 1000000},
+                    NULL);
     int64_t before_end = now();
     zc_zone_end(zone);
     int64_t after_end = now();
@@ -130,7 +131,7 @@ static void work(int index, void *context)
 /* ROUNDS */
 static void moving_fibers(char **args)
 {
-    struct scheduler scheduler = {.rounds = atoi(args[0])};
+    struct scheduler scheduler = {.rounds = (int)number(args[0])};
     pthread_barrier_init(&scheduler.next_round, NULL, WORKERS);
     for (int i = 0; i < FIBERS; i++) {
         struct fiber *fiber = &scheduler.fibers[i];

@@ -18,6 +18,8 @@ struct abi_zone {
     int32_t active;
 };
 
+/* NOLINTBEGIN(bugprone-reserved-identifier) */
+
 void ___tracy_set_thread_name(const char *name);
 int32_t ___tracy_connected(void);
 
@@ -148,5 +150,7 @@ ABI_GPU_CALL(time_sync, abi_gpu_sync);
 
 void ___tracy_fiber_enter(const char *name);
 void ___tracy_fiber_leave(void);
+
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 #endif
