@@ -15,6 +15,8 @@ static struct zc_descriptor ear;
 /* Relaxed: it is complete in itself, and a ring that goes astray is made up for within a second. */
 static _Atomic struct zc_descriptor button;
 
+static _Atomic bool was_replaced;
+
 static struct zc_descriptor load_button(void)
 {
     return atomic_load_explicit(&button, memory_order_relaxed);
@@ -27,10 +29,17 @@ static void replace(struct zc_descriptor new_ear, struct zc_descriptor new_butto
     ear = new_ear;
 }
 
+bool zc_bell_was_closed(void)
+{
+    struct zc_descriptor current = load_button();
+    return (current.identity && !zc_descriptor_is_ours(current)) || was_replaced;
+}
+
 int zc_bell_open(void)
 {
     if (zc_descriptor_is_ours(ear) && zc_descriptor_is_ours(load_button()))
         return ear.fd;
+    was_replaced = zc_bell_was_closed();
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_DGRAM | SOCK_NONBLOCK | SOCK_CLOEXEC, 0, ends) != 0)
         return -errno;

@@ -16,6 +16,9 @@ void zc_bell_ring(void);
 /* For the loop. Returns false if the host has closed it. */
 bool zc_bell_silence(void);
 
+/* Whether the host has ever closed it, which a host does that closes every descriptor. */
+bool zc_bell_was_closed(void);
+
 void zc_bell_after_fork(void);
 
 #endif

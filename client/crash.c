@@ -5,16 +5,13 @@
 #include "client/loop.h"
 #include "protocol/memory.h"
 
+#include <setjmp.h>
 #include <signal.h>
 #include <stdio.h>
 #include <unistd.h>
 
 enum {
-    SIGNAL_STACK_SIZE = 128 << 10,
-
-    /* The crash may have left any lock held. If that stops us, a timer sends the signal again. */
-    SECONDS_TO_RECORD = 2,
-    SECONDS_TO_DELIVER = 60
+    SIGNAL_STACK_SIZE = 128 << 10
 };
 
 static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SIGTRAP, SIGSYS};
@@ -22,48 +19,86 @@ static const int fatal_signals[] = {SIGSEGV, SIGBUS, SIGILL, SIGFPE, SIGABRT, SI
 /* Sequentially consistent: none of this is on a hot path. */
 static _Atomic pid_t watched_process;
 static _Atomic uint32_t crashed_thread;
+static _Atomic bool is_reported;
+
+/* The crashed thread's. The event bypasses its queue, which may be full or in mid-change. */
 static siginfo_t cause;
+static const char *culprit;
+static struct zc_event report;
 
-static void record(const siginfo_t *signal, const ucontext_t *context)
+static void describe(void)
 {
-    /* An event that the crash interrupted has not been published, and is written over. */
-    if (zc_thread_tail != &zc_no_tail && zc_thread_tail != &zc_muted_tail)
-        zc_tail_leave(zc_thread_tail);
-    struct zc_queue *queue = zc_enter(ZC_EV_CRASH);
-    if (!queue)
-        return;
-
     char text[128];
-    int size = snprintf(text, sizeof text, "SIG%s: %s", sigabbrev_np(signal->si_signo),
-                        sigdescr_np(signal->si_signo));
-    if (signal->si_code > 0 && signal->si_signo != SIGTRAP)
+    int size = snprintf(text, sizeof text, "SIG%s: %s", sigabbrev_np(cause.si_signo),
+                        sigdescr_np(cause.si_signo));
+    if (cause.si_code > 0 && cause.si_code != SI_KERNEL && cause.si_signo != SIGTRAP)
         snprintf(text + size, sizeof text - (size_t)size, " at address 0x%zx",
-                 (size_t)signal->si_addr);
-    uint32_t stack = zc_capture_stack(ZC_CALLSTACK_MAX, zc_interrupted_address(context));
-    zc_put_value(queue, ZC_EV_CRASH, zc_intern_text(zc_text_of(text)), stack, 0);
-    zc_leave(queue);
+                 (size_t)cause.si_addr);
+    report.id = zc_intern_text(zc_text_of(text));
 }
+
+static void capture_stack(void)
+{
+    /* A return address is one that follows the instruction in question. */
+    report.aux = zc_capture_stack(ZC_CALLSTACK_MAX, culprit + 1);
+}
+
+static void deliver(void)
+{
+    is_reported = true;
+    zc_loop_deliver();
+}
+
+/* Any lock may be held and the stack may be nonsense, so a step that hangs or crashes is left. */
+static const struct step {
+    void (*run)(void);
+    int seconds;
+} steps[] = {{describe, 2}, {capture_stack, 2}, {deliver, 60}};
 
 static void on_fatal_signal(int number, siginfo_t *signal, void *context)
 {
+    static sigjmp_buf next_step;
+    static volatile size_t steps_begun;
     uint32_t first = 0;
-    if (watched_process != getpid()) {
+    if (!atomic_compare_exchange_strong(&crashed_thread, &first, zc_thread_id())) {
+        if (first == zc_thread_id())
+            siglongjmp(next_step, 1);
+        zc_crash_await();
+    }
+    if (first || watched_process != getpid()) {
         zc_die_on_return(signal);
         return;
     }
-    if (atomic_compare_exchange_strong(&crashed_thread, &first, zc_thread_id())) {
-        cause = *signal;
-        zc_signal_after(number, SECONDS_TO_RECORD);
-        record(signal, context);
-        zc_signal_after(number, SECONDS_TO_DELIVER);
-        zc_gate_set(ZC_GATE_STOPPED, true);
-        zc_loop_deliver();
-    }
 
-    /* Another thread's crash waits for the first to end the process. */
-    while (first && first != zc_thread_id() && signal->si_code != SI_TIMER)
-        pause();
+    pthread_setcancelstate(PTHREAD_CANCEL_DISABLE, &(int){0});
+    zc_gate_set(ZC_GATE_STOPPED, true);
+    cause = *signal;
+    culprit = zc_interrupted_address(context);
+    report = (struct zc_event){.kind = ZC_EV_CRASH, .time = zc_nanoseconds(CLOCK_MONOTONIC)};
+    zc_race_point("crashed");
+    sigsetjmp(next_step, true);
+    while (steps_begun < ZC_COUNT(steps)) {
+        const struct step *step = &steps[steps_begun++];
+        zc_signal_after(number, step->seconds);
+        step->run();
+    }
     zc_die_on_return(&cause);
+}
+
+void zc_crash_await(void)
+{
+    /* A forked child may have the id of a thread of its parent's. */
+    uint32_t thread = crashed_thread;
+    while (thread && thread != zc_thread_id() && zc_thread_exists(thread))
+        pause();
+}
+
+void zc_crash_log(struct zc_log *log)
+{
+    if (!atomic_exchange(&is_reported, false))
+        return;
+    zc_log_add(log, (struct zc_event){.kind = ZC_EV_THREAD, .id = crashed_thread});
+    zc_log_add(log, report);
 }
 
 void zc_crash_watch(bool on)

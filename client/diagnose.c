@@ -1,5 +1,8 @@
 #include "client/diagnose.h"
 
+#include "client/bell.h"
+#include "net/descriptor.h"
+
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -7,11 +10,13 @@
 
 static void (*host_callback)(void *context, const char *line);
 static void *host_context;
+static struct zc_descriptor stderr_at_start;
 
 void zc_diagnose_to(void (*callback)(void *context, const char *line), void *context)
 {
     host_callback = callback;
     host_context = context;
+    stderr_at_start = zc_descriptor_of(STDERR_FILENO);
 }
 
 void zc_diagnose(const char *format, ...)
@@ -32,6 +37,10 @@ void zc_diagnose(const char *format, ...)
         host_callback(host_context, line);
         return;
     }
+
+    /* Once the host has closed all descriptors, that number may be any file of its own. */
+    if (zc_bell_was_closed() && !zc_descriptor_is_ours(stderr_at_start))
+        return;
 
     /* Not stdio, whose lock a thread that waits for us may hold. */
     line[size] = '\n';

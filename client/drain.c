@@ -11,6 +11,7 @@
 #include "client/drain.h"
 
 #include "client/crash.h"
+#include "client/diagnose.h"
 #include "client/emit.h"
 #include "client/image.h"
 #include "client/linux/system.h"
@@ -308,6 +309,12 @@ static void note_total(struct zc_drain *drain, enum zc_kind kind, uint64_t total
 
 void zc_drain_note_totals(struct zc_drain *drain, bool last)
 {
+    if (last)
+        zc_crash_log(drain->log);
+    if (zc_memory_has_run_out() && !drain->has_complained) {
+        drain->has_complained = true;
+        zc_diagnose("out of memory; the capture will lack some events or names");
+    }
     zc_repair_expire(&drain->log->state, drain->log->now, last);
     note_total(drain, ZC_EV_DROPS, drain->log->state.drops, &drain->drops_noted);
     note_total(drain, ZC_EV_REPAIRS, drain->log->state.repairs, &drain->repairs_noted);

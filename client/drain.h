@@ -17,6 +17,7 @@ struct zc_drain {
     struct zc_state settled; /* Names, configuration and GPUs, from a stop to the next start. */
     uint64_t drops_noted;
     uint64_t repairs_noted;
+    bool has_complained;
 };
 
 /* Turns to a new log. The calibration must have been started. */

@@ -18,8 +18,7 @@
 /* Held while starting or stopping, and taken before any other lock of ours. */
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool running;
-static _Atomic pid_t
-    process; /* In which it is running. A child made without fork() has no other sign. */
+static _Atomic pid_t process; /* In which it was started. */
 
 /* The host's own fork handlers may run on either side of ours, and must find no lock of ours. */
 static _Thread_local struct zc_tail *tail_before_fork __attribute__((tls_model("initial-exec")));
@@ -87,6 +86,9 @@ static int start(const struct zc_options *options)
     }
     error = zc_loop_start(&settings, names);
     zc_crash_watch(!error && settings.reports_crashes);
+    if (!error && (zc_gate_bits() & ZC_GATE_NO_COUNTER))
+        zc_diagnose("the kernel does not vouch for the CPU's counter; using CLOCK_MONOTONIC, which "
+                    "makes each event slower");
     return error;
 }
 
@@ -153,25 +155,39 @@ int zc_start(const struct zc_options *options)
     return result;
 }
 
+/* Whether this is a child that was made without fork(), and so has no loop to wait for. */
+static bool is_stowaway(void)
+{
+    return process && process != getpid();
+}
+
+static void stop(enum change change)
+{
+    if (is_stowaway())
+        zc_gate_set(ZC_GATE_STOPPED, true);
+    else
+        change_state(change, NULL);
+}
+
 void zc_stop(void)
 {
-    change_state(STOP, NULL);
+    stop(STOP);
 }
 
 /* After the host's own exit handlers and destructors, whose events are wanted too. */
 __attribute__((destructor(101))) static void stop_at_exit(void)
 {
-    if (!process || process == getpid())
-        change_state(EXIT, NULL);
-    else
-        zc_gate_set(ZC_GATE_STOPPED, true);
+    /* Without us, a thread that crashes before or during this would have ended the process. */
+    zc_crash_await();
+    stop(EXIT);
+    zc_crash_await();
 }
 
 void zc_flush(void)
 {
     ZC_UNNOTICED;
     zc_ensure_started();
-    if (zc_thread_tail != &zc_muted_tail)
+    if (zc_thread_tail != &zc_muted_tail && !is_stowaway())
         zc_loop_flush();
 }
 

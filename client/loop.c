@@ -17,6 +17,7 @@
 /* In seconds. */
 static const double PASS_INTERVAL = 0.01;
 static const double CHORES_INTERVAL = 1;
+static const double MEND_DELAY = 0.2;
 static const double SHORTEST_LIFE = 0.03; /* A waiting tracy-capture dials every 10 ms. */
 
 enum {
@@ -189,9 +190,14 @@ static void mend_descriptors(void)
 
 static void on_bell(struct ev_loop *ev, ev_io *bell, int events)
 {
-    (void)ev, (void)bell, (void)events;
-    if (!zc_bell_silence())
-        mend_descriptors();
+    (void)events;
+    if (!zc_bell_silence()) {
+        /* Not at once: the host may still be closing descriptors, and would take the new ones. */
+        ev_io_stop(ev, bell);
+        ev_timer_stop(ev, &loop.chores);
+        ev_timer_set(&loop.chores, MEND_DELAY, CHORES_INTERVAL);
+        ev_timer_start(ev, &loop.chores);
+    }
     run_pass();
     pace(true); /* The thread that rang may not have written its event yet. */
     settle(NULL);

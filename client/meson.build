@@ -58,12 +58,15 @@ if libunwind.found()
   )
 endif
 
+client_dependencies = [stb, libunwind, lz4, xxhash, libev, threads]
+client_libraries = [protocol_library, net_library, symbols_library]
+
 zonecast = both_libraries(
   'zonecast',
   client_sources,
   include_directories: internal_headers,
-  dependencies: [stb, libunwind, lz4, xxhash, libev, threads],
-  link_whole: [protocol_library, net_library, symbols_library],
+  dependencies: client_dependencies,
+  link_whole: client_libraries,
   # Tracy's functions call ours directly, and our thread outlives a dlclose().
   c_args: '-fno-semantic-interposition',
   link_args: ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'],

@@ -103,6 +103,8 @@ bool zc_pool_wait(void)
             (zc_gate_bits() & ZC_GATE_STOPPED))
             return false;
 
+        zc_race_point("waiting");
+
         /* A wake-up that slips past the count costs one nap. */
         uint64_t start = zc_nanoseconds(CLOCK_MONOTONIC);
         atomic_fetch_add_explicit(&pool.waiters, 1, memory_order_relaxed);

@@ -19,11 +19,16 @@ static uint32_t identity_of(int fd)
     return (uint32_t)(mixed >> 32) | 1;
 }
 
+struct zc_descriptor zc_descriptor_of(int fd)
+{
+    return (struct zc_descriptor){fd, identity_of(fd)};
+}
+
 struct zc_descriptor zc_descriptor_adopt(int fd)
 {
     if (fd < 0)
         return (struct zc_descriptor){.fd = -1};
-    struct zc_descriptor low = {fd, identity_of(fd)};
+    struct zc_descriptor low = zc_descriptor_of(fd);
     int high = fd < LOWEST ? fcntl(fd, F_DUPFD_CLOEXEC, LOWEST) : -1;
     if (high < 0)
         return low;

@@ -14,6 +14,9 @@ struct zc_descriptor {
     uint32_t identity;
 } __attribute__((aligned(8)));
 
+/* Notes what a number stands for now. */
+struct zc_descriptor zc_descriptor_of(int fd);
+
 /*
  * Takes over what a system call has just returned, and moves it above the numbers that the host
  * will get next. If that was a failure, the result has an `fd` of -1 and errno is unchanged.

@@ -6,6 +6,7 @@ net_library = static_library(
   'descriptor.c',
   'listen.c',
   'peer.c',
+  'peer_table.c',
   'server.c',
   include_directories: internal_headers,
   dependencies: [libev, lz4],

@@ -1,5 +1,7 @@
 #include "net/peer.h"
 
+#include "net/peer_table.h"
+
 #include <errno.h>
 #include <linux/inet_diag.h>
 #include <linux/netlink.h>
@@ -58,7 +60,7 @@ static int find_peer(int fd, struct inet_diag_msg *peer)
     struct zc_descriptor kernel =
         zc_descriptor_adopt(socket(AF_NETLINK, SOCK_DGRAM | SOCK_CLOEXEC, NETLINK_SOCK_DIAG));
     if (kernel.fd < 0)
-        return -errno;
+        return zc_peer_table_find(&request.body, peer); /* Under an emulator, or in a sandbox. */
     const struct sockaddr_nl address = {.nl_family = AF_NETLINK};
     int result = 0;
     if (sendto(kernel.fd, &request, sizeof request, MSG_NOSIGNAL, (const struct sockaddr *)&address,

@@ -26,10 +26,21 @@ static struct small_objects {
     size_t slab_left;
 } small;
 
+/* Relaxed: it publishes nothing. */
+static _Atomic bool has_run_out;
+
 static void *map(size_t size)
 {
     void *memory = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return memory == MAP_FAILED ? NULL : memory;
+    if (memory != MAP_FAILED)
+        return memory;
+    atomic_store_explicit(&has_run_out, true, memory_order_relaxed);
+    return NULL;
+}
+
+bool zc_memory_has_run_out(void)
+{
+    return atomic_load_explicit(&has_run_out, memory_order_relaxed);
 }
 
 static unsigned size_class(size_t size)

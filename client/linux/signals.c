@@ -18,7 +18,8 @@ void zc_signal_after(int signal, int seconds)
 {
     /* The system calls themselves, since libc's timer_create() allocates. */
     static int timer = -1;
-    struct sigevent event = {.sigev_notify = SIGEV_SIGNAL, .sigev_signo = signal};
+    struct sigevent event = {.sigev_notify = SIGEV_THREAD_ID, .sigev_signo = signal};
+    event._sigev_un._tid = gettid();
     if (timer < 0)
         syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer);
     syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){.it_value.tv_sec = seconds}, NULL);

@@ -16,6 +16,9 @@
 void zc_memory_populate(void *memory, size_t size);
 void zc_memory_after_fork(void);
 
+/* Whether an allocation has ever failed. */
+bool zc_memory_has_run_out(void);
+
 /* ---- spill.c ---- */
 
 /* Keeps a backlog in private files that have no name, up to `limit` bytes. */
@@ -52,7 +55,7 @@ bool zc_fence_all_threads(void);
 
 const void *zc_interrupted_address(const ucontext_t *context);
 
-/* Has the process sent `signal`, with code SI_TIMER. A second call moves the time. */
+/* Has `signal` sent to the calling thread. A second call moves the time. */
 void zc_signal_after(int signal, int seconds);
 
 /* Has the process die of this signal, as if it had had no handler. */
