@@ -92,6 +92,12 @@ static void write_message(const struct dump_line *line)
     write_stack(line, (uint32_t)line->event->value);
 }
 
+void dump_write_crash(const struct dump_line *line)
+{
+    write_name(line, "text", line->event->id);
+    write_stack(line, line->event->aux);
+}
+
 static void write_fiber_group(const struct dump_line *line)
 {
     json_int(line->json, "group", (int32_t)line->event->aux);
@@ -256,6 +262,7 @@ static const struct {
     [ZC_EV_ZONE_COLOR] = {"zone_color", THREAD, write_zone},
     [ZC_EV_ZONE_VALUE] = {"zone_value", THREAD, write_zone},
     [ZC_EV_MESSAGE] = {"message", TIME | THREAD | TEXT, write_message},
+    [ZC_EV_CRASH] = {"crash", TIME | THREAD, dump_write_crash},
     [ZC_EV_THREAD_NAME] = {"thread_name", THREAD, NULL},
     [ZC_EV_THREAD_EXIT] = {"thread_exit", TIME | THREAD, NULL},
     [ZC_EV_FIBER_ENTER] = {"fiber_enter", TIME | THREAD, write_fiber_group},

@@ -17,4 +17,7 @@ const char *dump_kind_name(enum zc_kind kind);
 /* Adds the event's fields to an open object. */
 void dump_write_fields(const struct dump_line *line);
 
+/* A crash's text and stack, which the report has too. */
+void dump_write_crash(const struct dump_line *line);
+
 #endif

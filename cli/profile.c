@@ -87,6 +87,10 @@ __attribute__((noinline)) static void take_other(struct profile *profile,
     case ZC_EV_MESSAGE:
         profile->messages++;
         break;
+    case ZC_EV_CRASH:
+        profile->crash = *event;
+        profile->crashed_thread = decoder->state.thread->id;
+        break;
     case ZC_EV_PLOT_INT:
     case ZC_EV_PLOT_FLOAT:
     case ZC_EV_PLOT_DOUBLE:

@@ -52,6 +52,8 @@ struct profile {
     struct zc_map threads;     /* Of their names as uint32_t, by id. It keeps those that exited. */
     struct zc_buffer app_info; /* Names as uint32_t, in order. */
     struct zc_buffer repairs;  /* Their ZC_EV_REPAIR events, in order. */
+    struct zc_event crash;     /* Its kind is ZC_EV_CRASH only if there was one. */
+    uint32_t crashed_thread;
     uint64_t messages;
     uint64_t images;
 };

@@ -1,5 +1,7 @@
 #include "cli/report.h"
 
+#include "cli/dump_fields.h"
+
 #include <stdlib.h>
 
 typedef void write_fields(struct json *json, const struct capture *capture,
@@ -195,6 +197,16 @@ static void write_notices(struct json *json, const struct profile *profile)
     json_close(json, ']');
 }
 
+static void write_crash(struct json *json, const struct profile *profile)
+{
+    const struct capture *capture = &profile->capture;
+    json_open(json, "crash", '{');
+    json_int(json, "time", capture_time(capture, profile->crash.time));
+    json_uint(json, "thread", profile->crashed_thread);
+    dump_write_crash(&(struct dump_line){json, capture, &profile->crash, NULL});
+    json_close(json, '}');
+}
+
 void report_json(const struct profile *profile, size_t top)
 {
     const struct capture *capture = &profile->capture;
@@ -205,6 +217,8 @@ void report_json(const struct profile *profile, size_t top)
     json_uint(json, "messages", profile->messages);
     json_double(json, "percentile_error", HISTOGRAM_ERROR);
     write_notices(json, profile);
+    if (profile->crash.kind == ZC_EV_CRASH)
+        write_crash(json, profile);
     write_array(json, "threads", capture, sorted_by_key(&profile->threads), write_thread);
     write_array(json, "fibers", capture, sorted_by_key(&capture->decoder->state.fibers),
                 write_fiber);

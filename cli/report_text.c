@@ -12,7 +12,8 @@
 
 enum {
     LABEL_COLUMNS = 10,
-    NAMES_LISTED = 12
+    NAMES_LISTED = 12,
+    CRASH_FRAMES_LISTED = 20
 };
 
 /* ---- Summary -------------------------------------------------------------------------------- */
@@ -56,6 +57,26 @@ static struct shown show_condition(const struct zc_decoder *decoder)
                 decoder->complete ? "" : " and INCOMPLETE");
 }
 
+static void print_crash(const struct page *page)
+{
+    const struct profile *profile = page->profile;
+    uint32_t id = profile->crashed_thread;
+    const struct zc_map_slot thread = {.key = id, .object = zc_map_find(&profile->threads, id)};
+    print_field(page, "Crash",
+                show("%s, on %s", show_name(page, profile->crash.id).text,
+                     thread.object ? show_thread(page, &thread).text : "a thread")
+                    .text);
+
+    struct zc_stack_frame frames[CRASH_FRAMES_LISTED];
+    size_t count = zc_decoder_frames(page->decoder, profile->crash.aux, frames, ZC_COUNT(frames));
+    for (const struct zc_stack_frame *frame = frames; frame < frames + count; frame++) {
+        struct shown place = *frame->file ? show("%s:%" PRIu32, frame->file, frame->line)
+                                          : show("%s+0x%" PRIx64, frame->module, frame->offset);
+        struct shown line = show("%s (%s)", *frame->function ? frame->function : "?", place.text);
+        print_field(page, "", show_text(zc_text_of(line.text)).text);
+    }
+}
+
 static void print_summary(const struct page *page)
 {
     const struct profile *profile = page->profile;
@@ -88,6 +109,8 @@ static void print_summary(const struct page *page)
     print_field(
         page, "State",
         show("%s; %s", show_condition(decoder).text, capture_show_faults(capture).text).text);
+    if (profile->crash.kind == ZC_EV_CRASH)
+        print_crash(page);
 
     const struct zc_event *repairs = (const void *)profile->repairs.data;
     for (size_t i = 0; i < profile->repairs.size / sizeof *repairs; i++) {
