@@ -8,6 +8,7 @@ A test file derives its cases from Test and ends in main(). To run one by hand:
 import ctypes
 import fcntl
 import os
+import platform
 import re
 import select
 import shutil
@@ -22,6 +23,17 @@ from pathlib import Path
 
 DEADLINE = 30  # Seconds for any one wait. Only a test that fails takes that long.
 PORT = 8086  # The first that a client tries, and free at the start of every test.
+
+CLOCK_SOURCES = Path("/sys/devices/system/clocksource/clocksource0/available_clocksource")
+EMULATED = "ZONECAST_EMULATED" in os.environ  # By `./dev aarch64`.
+HAS_TSC = platform.machine() == "x86_64" and not EMULATED
+COUNTER_IS_TRUSTED = not HAS_TSC or "tsc" in CLOCK_SOURCES.read_text().split()
+
+# What is on stderr because of the machine, whatever the test.
+_NOISE = re.compile(
+    r"(?m)^qemu: uncaught target signal.*\n"
+    + ("" if COUNTER_IS_TRUSTED else r"|^zonecast: .*using CLOCK_MONOTONIC.*\n")
+)
 
 _CLONE_NEWUSER = 0x10000000
 _CLONE_NEWNET = 0x40000000
@@ -77,6 +89,8 @@ class Process:
             for name, value in os.environ.items()
             if not name.startswith(("ZONECAST_", "TRACY_", "SUDO_"))
         }
+        # GCC 12's leak check can crash on the thread-local data of a library that was loaded late.
+        inherited["ASAN_OPTIONS"] = "intercept_tls_get_addr=0:" + inherited.get("ASAN_OPTIONS", "")
         self._argv = [str(word) for word in argv]
         self._unread = b""
         self._stderr = tempfile.TemporaryFile()
@@ -94,7 +108,7 @@ class Process:
     @property
     def stderr(self):
         """All that it has written there so far."""
-        return os.pread(self._stderr.fileno(), 1 << 20, 0).decode(errors="replace")
+        return _NOISE.sub("", os.pread(self._stderr.fileno(), 1 << 20, 0).decode(errors="replace"))
 
     def write_line(self, line=""):
         self.popen.stdin.write(f"{line}\n".encode())

@@ -8,10 +8,11 @@ e2e_env = {'ZONECAST_BUILD_DIR': meson.project_build_root(), 'PYTHONDONTWRITEBYT
 e2e_tests = ['abi', 'access', 'api', 'build', 'history', 'life', 'model', 'repair', 'tracy_tools']
 e2e_tests += ['extras', 'gpu', 'late', 'locks', 'memory', 'stress']
 e2e_tests += 'symbols'
+e2e_tests += ['crash', 'host_process', 'host_shortage', 'host_signals', 'host_tools', 'races']
 
 foreach name : e2e_tests
   test(name, python, args: files('test_@0@.py'.format(name)), env: e2e_env, suite: 'e2e', timeout: 300,
-       depends: e2e_programs)
+       depends: [e2e_programs, zonecast_command])
 endforeach
 
 compose = executable('compose', 'compose.c', dependencies: protocol_dep)

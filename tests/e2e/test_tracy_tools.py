@@ -25,7 +25,7 @@ def paths(zones):
     return found
 
 
-class Tools:
+class Driving:
     version = None
 
     def setUp(self):
@@ -62,6 +62,8 @@ class Tools:
     def messages(self):
         return [row["MessageName"] for row in self.export("-m")]
 
+
+class Tools(Driving):
     def test_fibers_that_move_between_eight_threads(self):
         rounds = 500
         puppet = self.puppet()

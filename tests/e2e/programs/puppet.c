@@ -70,11 +70,12 @@ void run_threads(int count, void (*body)(int index, void *context), void *contex
 static const struct command *find_command(const char *name)
 {
     static const struct command *const tables[] = {
-        api_commands,     event_commands, extra_commands,  gpu_commands,
-        life_commands,    load_commands,  lock_commands,   memory_commands,
-        mistake_commands, mutex_commands, stress_commands,
+        api_commands,    event_commands, extra_commands,   gpu_commands,     life_commands,
+        load_commands,   lock_commands,  memory_commands,  mistake_commands, mutex_commands,
+        stress_commands, crash_commands, process_commands, race_commands,    signal_commands,
+        thread_commands, NULL,
     };
-    for (size_t i = 0; i < sizeof tables / sizeof *tables; i++)
+    for (size_t i = 0; tables[i]; i++)
         for (const struct command *command = tables[i]; command->name; command++)
             if (strcmp(command->name, name) == 0)
                 return command;

@@ -29,6 +29,13 @@ extern const struct command mistake_commands[];
 extern const struct command mutex_commands[];
 extern const struct command stress_commands[];
 
+/* In host/. */
+extern const struct command crash_commands[];
+extern const struct command process_commands[];
+extern const struct command race_commands[];
+extern const struct command signal_commands[];
+extern const struct command thread_commands[];
+
 /* Runs the command words[0]. It is a failure if that changes errno. */
 void run_command(char **words);
 
