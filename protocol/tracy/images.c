@@ -10,6 +10,18 @@ static void collect(struct zc_tracy *tracy, const struct zc_event *event)
         zc_buffer_append(image, event->text, event->size);
 }
 
+/* BC1 numbers the shades of a tile 0, 2, 3, 1 from end to end. Tracy has them 3, 2, 1, 0. */
+static uint8_t *put_tiles(uint8_t *at, const uint8_t *tiles, size_t size)
+{
+    const uint32_t low_bits = 0x55555555;
+    for (const uint8_t *tile = tiles; tile != tiles + size; tile += 8) {
+        uint32_t shades = zc_load32(tile + 4);
+        at = zc_put(at, tile, 4);
+        at = zc_put32(at, (~shades & low_bits) << 1 | (~(shades ^ shades >> 1) & low_bits));
+    }
+    return at;
+}
+
 /* The viewer stops at a second image for a frame. */
 static bool claim_frame(struct zc_tracy *tracy, uint64_t frame)
 {
@@ -36,7 +48,7 @@ void zc_tracy_image(struct zc_tracy *tracy, const struct zc_event *event)
 
     zc_wire_clear_block(&tracy->wire);
     uint8_t *at = zc_put64(zc_tracy_record(tracy, tracy->wire.at, ZC_T_FRAME_IMAGE_DATA), 0);
-    zc_wire_advance(&tracy->wire, zc_put(zc_put32(at, (uint32_t)size), tracy->image.data, size));
+    zc_wire_advance(&tracy->wire, put_tiles(zc_put32(at, (uint32_t)size), tracy->image.data, size));
     at = zc_tracy_record(tracy, tracy->wire.at, ZC_T_FRAME_IMAGE);
     at = zc_put32(at, (uint32_t)(tracy->first_frame_number + tracy->frame_marks - frames_ago));
     zc_wire_advance(&tracy->wire, zc_put8(zc_put32(at, event->aux), event->id >> 8 & 1));
