@@ -1,8 +1,5 @@
 #include "client/diagnose.h"
 
-#include "client/bell.h"
-#include "net/descriptor.h"
-
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,13 +7,17 @@
 
 static void (*host_callback)(void *context, const char *line);
 static void *host_context;
-static struct zc_descriptor stderr_at_start;
+static bool (*stderr_is_safe)(void);
 
 void zc_diagnose_to(void (*callback)(void *context, const char *line), void *context)
 {
     host_callback = callback;
     host_context = context;
-    stderr_at_start = zc_descriptor_of(STDERR_FILENO);
+}
+
+void zc_diagnose_guard_stderr(bool (*is_safe)(void))
+{
+    stderr_is_safe = is_safe;
 }
 
 void zc_diagnose(const char *format, ...)
@@ -38,8 +39,7 @@ void zc_diagnose(const char *format, ...)
         return;
     }
 
-    /* Once the host has closed all descriptors, that number may be any file of its own. */
-    if (zc_bell_was_closed() && !zc_descriptor_is_ours(stderr_at_start))
+    if (stderr_is_safe && !stderr_is_safe())
         return;
 
     /* Not stdio, whose lock a thread that waits for us may hold. */

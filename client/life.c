@@ -1,5 +1,6 @@
 #include "client/life.h"
 
+#include "client/bell.h"
 #include "client/crash.h"
 #include "client/diagnose.h"
 #include "client/emit.h"
@@ -71,8 +72,18 @@ static int prepare(void)
     return error;
 }
 
+static struct zc_descriptor stderr_at_start;
+
+/* Once the host has closed all descriptors, that number may be any file of its own. */
+static bool stderr_is_safe(void)
+{
+    return !zc_bell_was_closed() || zc_descriptor_is_ours(stderr_at_start);
+}
+
 static int start(const struct zc_options *options)
 {
+    stderr_at_start = zc_descriptor_of(STDERR_FILENO);
+    zc_diagnose_guard_stderr(stderr_is_safe);
     struct zc_settings settings;
     int error = zc_settings_load(&settings, options);
     if (error)

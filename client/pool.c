@@ -130,14 +130,18 @@ void zc_pool_trim(void)
 {
     if (pthread_mutex_trylock(&pool.pop_lock) != 0)
         return;
-    struct zc_chunk *unneeded[BACKLOG_MAX];
-    size_t count = zc_min(pool.free_low, BACKLOG_MAX);
-    for (size_t i = 0; i < count; i++)
-        unneeded[i] = pop();
+    struct zc_chunk *unneeded = NULL;
+    struct zc_chunk *chunk;
+    for (uint32_t count = pool.free_low; count && (chunk = pop()); count--) {
+        chunk->next = unneeded;
+        unneeded = chunk;
+    }
     pool.free_low = atomic_load_explicit(&pool.free_count, memory_order_relaxed);
     pthread_mutex_unlock(&pool.pop_lock);
-    while (count--)
-        zc_free(unneeded[count], ZC_CHUNK_SIZE);
+    for (struct zc_chunk *next; unneeded; unneeded = next) {
+        next = unneeded->next;
+        zc_free(unneeded, ZC_CHUNK_SIZE);
+    }
 }
 
 void zc_pool_after_fork(void)

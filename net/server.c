@@ -44,7 +44,7 @@ static void explain(struct zc_server *server, const struct zc_connection *connec
         COMPLAIN(server, "left a viewer that sent a query it had no reason to send");
     else if (session->outcome == ZC_OUTCOME_NO_MEMORY)
         COMPLAIN(server, "left a viewer: out of memory");
-    else if (connection->stalled && session->phase == ZC_PHASE_STREAMING)
+    else if (connection->stalled && !connection->dead && session->phase == ZC_PHASE_STREAMING)
         COMPLAIN(server, "left a viewer that took nothing for 2 seconds; it lacks the last events");
 }
 
