@@ -29,7 +29,7 @@ static size_t kept_files;
 static char path[PATH_MAX]; /* Under the lock, since the caller's stack may be a small one. */
 
 /* Release and acquire: a note is written before either of these points to it. */
-static const struct note *_Atomic program;
+static const struct note *_Atomic lasting[2]; /* The program and this library cannot go away. */
 static const struct note *_Atomic hints[HINTS];
 
 void zc_modules_init(struct zc_names *all_names)
@@ -134,24 +134,38 @@ static __attribute__((noinline)) const struct note *find_or_add(const struct zc_
     return note;
 }
 
-struct zc_extent zc_module_around(uintptr_t address)
+static const struct note *_Atomic *hint_for(const struct zc_loaded *loaded)
 {
-    const struct note *note = atomic_load_explicit(&program, memory_order_acquire);
-    if (note && address - note->extent.start < note->extent.size)
-        return note->extent;
+    if (!loaded->name[0])
+        return &lasting[0];
+    if ((uintptr_t)notes - loaded->start < loaded->end - loaded->start)
+        return &lasting[1];
+    return &hints[loaded->start / 4096 % HINTS];
+}
 
+static __attribute__((noinline)) struct zc_extent ask_loader(uintptr_t address)
+{
     const struct zc_extent none = {.alias = zc_address_in(ZC_GENERATION_NONE, 0)};
     struct zc_loaded loaded;
     if (!zc_loaded_find(address, &loaded))
         return none;
-    const struct note *_Atomic *hint =
-        loaded.name[0] ? &hints[loaded.start / 4096 % HINTS] : &program;
-    note = atomic_load_explicit(hint, memory_order_acquire);
+    const struct note *_Atomic *hint = hint_for(&loaded);
+    const struct note *note = atomic_load_explicit(hint, memory_order_acquire);
     if (note && describes(note, &loaded))
         return note->extent;
     note = find_or_add(&loaded);
     atomic_store_explicit(hint, note, memory_order_release);
     return note ? note->extent : none;
+}
+
+struct zc_extent zc_module_around(uintptr_t address)
+{
+    for (size_t i = 0; i < ZC_COUNT(lasting); i++) {
+        const struct note *note = atomic_load_explicit(&lasting[i], memory_order_acquire);
+        if (note && address - note->extent.start < note->extent.size)
+            return note->extent;
+    }
+    return ask_loader(address);
 }
 
 /* ---- Their files ---------------------------------------------------------------------------- */

@@ -22,15 +22,14 @@ struct walk {
     struct zc_extent module;
 };
 
-/* Takes a frame, and gives its address as a stack has it. Returns whether to go on. */
-ZC_HOT bool visit(struct walk *walk, uintptr_t address, uint64_t *aliased)
+/* Takes a frame. Returns whether to go on. */
+ZC_HOT bool visit(struct walk *walk, uintptr_t address)
 {
     if (zc_unlikely(address - walk->module.start >= walk->module.size))
         walk->module = zc_module_around(address);
-    *aliased = walk->module.alias | zc_address_in(0, address);
     if (!walk->count && address != walk->first)
         return ++walk->own_frames < OWN_FRAMES_MAX;
-    walk->addresses[walk->count++] = *aliased;
+    walk->addresses[walk->count++] = walk->module.alias | zc_address_in(0, address);
     return walk->count < walk->depth;
 }
 
@@ -40,8 +39,7 @@ static _Unwind_Reason_Code visit_context(struct _Unwind_Context *context, void *
 {
     int interrupted;
     uintptr_t address = _Unwind_GetIPInfo(context, &interrupted);
-    return address && visit(walk, address - !interrupted, &(uint64_t){0}) ? _URC_NO_REASON
-                                                                          : _URC_END_OF_STACK;
+    return address && visit(walk, address - !interrupted) ? _URC_NO_REASON : _URC_END_OF_STACK;
 }
 
 static __attribute__((noinline)) size_t walk_slowly(struct walk walk)
@@ -68,15 +66,16 @@ union rule_bits {
 };
 
 /* Neighbours stay neighbours, so a small program touches few pages. */
-ZC_HOT struct slot *slot_of(uint64_t address, size_t probe)
+ZC_HOT struct slot *slot_of(uintptr_t address, uint64_t alias, size_t probe)
 {
-    return &slots[((address >> 2) + (address >> ZC_GENERATION_SHIFT) * 1021 + probe) % SLOTS];
+    /* The alias is given apart, since it is known long before the address has been loaded. */
+    return &slots[((address >> 2) + ((alias >> ZC_GENERATION_SHIFT) * 1021 + probe)) % SLOTS];
 }
 
 static __attribute__((noinline)) struct zc_rule find_rule(uint64_t address)
 {
     for (size_t probe = 0; probe < PROBES_MAX; probe++) {
-        struct slot *slot = slot_of(address, probe * probe);
+        struct slot *slot = slot_of(address, address, probe * probe);
         uint64_t owner = atomic_load_explicit(&slot->address, memory_order_relaxed);
         if (owner == address)
             return (union rule_bits){.bits =
@@ -94,9 +93,10 @@ static __attribute__((noinline)) struct zc_rule find_rule(uint64_t address)
     return (struct zc_rule){.kind = ZC_RULE_UNKNOWN};
 }
 
-ZC_HOT struct zc_rule rule_at(uint64_t address)
+ZC_HOT struct zc_rule rule_at(uintptr_t in_memory, uint64_t alias)
 {
-    struct slot *slot = slot_of(address, 0);
+    struct slot *slot = slot_of(in_memory, alias, 0);
+    uint64_t address = in_memory | alias;
     if (zc_unlikely(atomic_load_explicit(&slot->address, memory_order_relaxed) != address))
         return find_rule(address);
     return (union rule_bits){.bits = atomic_load_explicit(&slot->rule, memory_order_relaxed)}.rule;
@@ -107,11 +107,11 @@ ZC_HOT bool walk_by_rules(struct walk *walk, const char *const *frame)
 {
     const char *fp = frame[0];
     const char *sp = (const char *)(frame + 2);
-    for (uint64_t address;;) {
+    for (;;) {
         uintptr_t return_address = zc_load64(sp - sizeof return_address);
-        if (!return_address || !visit(walk, return_address - 1, &address) || !walk->module.size)
+        if (!return_address || !visit(walk, return_address - 1) || !walk->module.size)
             return true;
-        struct zc_rule rule = rule_at(address);
+        struct zc_rule rule = rule_at(return_address - 1, walk->module.alias);
         if (zc_likely(rule.kind == ZC_RULE_FROM_SP))
             sp += rule.offset;
         else if (rule.kind == ZC_RULE_FROM_FP && fp)
@@ -133,7 +133,7 @@ __attribute__((noinline)) size_t zc_walk_stack(uint64_t *addresses, size_t depth
         count = walk_slowly(start);
     if (zc_unlikely(!count)) {
         walk = start;
-        visit(&walk, start.first, &(uint64_t){0});
+        visit(&walk, start.first);
         count = 1;
     }
     return count;

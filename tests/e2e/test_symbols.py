@@ -322,8 +322,13 @@ class Queries(Hosted, profiled.Test):
         self.host.write_line("end_thread")
         self.finish(self.host, self.viewer)
 
-    def test_fork_and_restart(self):
+    def test_a_child_of_fork_starts_a_worker_of_its_own(self):
+        if has_library(self.host, "libtsan") or has_library(self.host, "libasan"):
+            self.skipTest("sanitizers do not follow a fork with threads")
         self.assertEqual(self.host.do("forked"), 0)
+        self.finish(self.host, self.viewer)
+
+    def test_restart(self):
         self.assertEqual(self.host.do("restart"), 0)
         self.viewer.finish()
         viewer = self.attach(self.host.do("port"))
