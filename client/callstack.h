@@ -7,7 +7,7 @@
 /*
  * The innermost `depth` frames, from the one that `return_address` lies in: an API function passes
  * its __builtin_return_address(0). The caller has entered its queue. Returns 0 if `depth` is not
- * positive or there is no room.
+ * positive.
  */
 uint32_t zc_capture_stack(int depth, const void *return_address);
 

@@ -177,11 +177,11 @@ class Unwinding(Hosted, profiled.Test):
 
     def test_stacks_leave_room_for_names(self):
         host, viewer = self.watched_puppet("stacks/host")
-        self.assertEqual(host.do("exhaust"), 1 << 17)
+        self.assertEqual(host.do("exhaust"), (1 << 17) - 1)
         host.do("chain", 1)
         zones = self.finish(host, viewer).zones
         self.assertEqual([zone.name for zone in zones], ["named afterwards", "leaf"])
-        self.assertIsNone(zones[1].stack)
+        self.assertEqual(zones[1].stack.functions, ["(too many call stacks)"])
 
 
 class Modules(Hosted, profiled.Test):

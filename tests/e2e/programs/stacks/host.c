@@ -99,12 +99,13 @@ static long script(const char *file)
     return 0;
 }
 
-/* Returns how many different stacks found room. */
+/* Returns how many different stacks found room: handles rise until the stand-in comes. */
 static long exhaust(const char *unused)
 {
     (void)unused;
     struct zc_source frame = {.line = 0};
-    while (zc_callstack_of(&frame, 1).handle)
+    for (uint32_t previous = 0, stack; (stack = zc_callstack_of(&frame, 1).handle) > previous;
+         previous = stack)
         frame.line++;
     ZC_ZONE("named afterwards");
     return frame.line;
