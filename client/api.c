@@ -197,7 +197,7 @@ void zc_frame_start(const char *name)
     struct zc_queue *queue = zc_enter(ZC_EV_FRAME_START);
     if (queue) {
         bool unrecorded = zc_gate_bits() & ZC_GATE_CLOSED;
-        zc_clock_fence(); /* A frame may be handed from thread to thread, as may a section. */
+        zc_clock_step(); /* A frame may be handed from thread to thread, as may a section. */
         zc_put_value(queue, ZC_EV_FRAME_START, zc_intern_name(name, 0), unrecorded, 0);
         zc_leave(queue);
     }
@@ -205,7 +205,7 @@ void zc_frame_start(const char *name)
 
 void zc_frame_end(const char *name)
 {
-    zc_clock_fence();
+    zc_clock_step();
     zc_emit_named(ZC_EV_FRAME_END, name, 0, 0);
 }
 
@@ -226,7 +226,7 @@ zc_section zc_section_begin(uint16_t category, const char *name)
 
 void zc_section_end(zc_section section)
 {
-    zc_clock_fence();
+    zc_clock_step();
     if (section.handle)
         zc_emit_value(ZC_EV_SECTION_END, 0, 0, section.handle);
 }
@@ -243,7 +243,7 @@ void zc_section_category(uint16_t category, const char *name)
 static zc_zone put_track_edge_and_leave(struct zc_queue *queue, enum zc_kind kind,
                                         const char *track, uint32_t location, uint64_t time)
 {
-    zc_clock_fence();
+    zc_clock_step();
     bool recorded = zc_put_value(queue, kind, location, zc_intern_name(track, 0), time);
     zc_leave(queue);
     return (zc_zone){recorded ? location : 0};

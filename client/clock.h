@@ -41,6 +41,20 @@ ZC_HOT void zc_clock_fence(void)
 #endif
 }
 
+/*
+ * The same, and the next read is later than any so far. AArch64's counter can be so slow that two
+ * threads hand something over within one tick, which would leave their order unknown.
+ */
+ZC_HOT void zc_clock_step(void)
+{
+    zc_clock_fence();
+#ifdef __aarch64__
+    for (uint64_t now = zc_read_counter(); zc_read_counter() == now;)
+        continue;
+    zc_clock_fence();
+#endif
+}
+
 enum {
     /* Leaves room for counters down to 1 MHz, and for ticks a week away at 3 GHz. */
     ZC_RATE_BITS = 52

@@ -52,8 +52,8 @@ static void deliver(void)
 /* Any lock may be held and the stack may be nonsense, so a step that hangs or crashes is left. */
 static const struct step {
     void (*run)(void);
-    int seconds;
-} steps[] = {{describe, 2}, {capture_stack, 2}, {deliver, 60}};
+    int milliseconds;
+} steps[] = {{describe, 2000}, {capture_stack, 2000}, {deliver, 60000}};
 
 static void on_fatal_signal(int number, siginfo_t *signal, void *context)
 {
@@ -79,7 +79,7 @@ static void on_fatal_signal(int number, siginfo_t *signal, void *context)
     sigsetjmp(next_step, true);
     while (steps_begun < ZC_COUNT(steps)) {
         const struct step *step = &steps[steps_begun++];
-        zc_signal_after(number, step->seconds);
+        zc_signal_after(number, step->milliseconds);
         step->run();
     }
     zc_die_on_return(&cause);

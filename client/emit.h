@@ -184,7 +184,7 @@ ZC_HOT void zc_emit_fiber_enter(const char *name, uintptr_t identity)
         atomic_load_explicit(&zc_fiber_homes[fiber], memory_order_relaxed) != queue->serial;
     if (moved) {
         atomic_store_explicit(&zc_fiber_homes[fiber], queue->serial, memory_order_relaxed);
-        zc_clock_fence();
+        zc_clock_step();
     }
     zc_put_value(queue, ZC_EV_FIBER_ENTER, fiber, 0, moved);
     zc_leave(queue);

@@ -14,7 +14,7 @@ const void *zc_interrupted_address(const ucontext_t *context)
     return address;
 }
 
-void zc_signal_after(int signal, int seconds)
+void zc_signal_after(int signal, int milliseconds)
 {
     /* The system calls themselves, since libc's timer_create() allocates. */
     static int timer = -1;
@@ -22,7 +22,8 @@ void zc_signal_after(int signal, int seconds)
     event._sigev_un._tid = gettid();
     if (timer < 0)
         syscall(SYS_timer_create, CLOCK_MONOTONIC, &event, &timer);
-    syscall(SYS_timer_settime, timer, 0, &(struct itimerspec){.it_value.tv_sec = seconds}, NULL);
+    struct itimerspec when = {.it_value = {milliseconds / 1000, milliseconds % 1000 * 1000000L}};
+    syscall(SYS_timer_settime, timer, 0, &when, NULL);
 }
 
 void zc_die_on_return(const siginfo_t *cause)
@@ -33,6 +34,10 @@ void zc_die_on_return(const siginfo_t *cause)
     sigaddset(&blocked, cause->si_signo);
     pthread_sigmask(SIG_BLOCK, &blocked, NULL);
     signal(cause->si_signo, SIG_DFL);
-    if (syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), cause->si_signo, cause) != 0)
+
+    /* A bad access repeats itself, which emulators need. The timer is for one that does not. */
+    if ((cause->si_signo == SIGSEGV || cause->si_signo == SIGBUS) && cause->si_code > 0)
+        zc_signal_after(cause->si_signo, 10);
+    else if (syscall(SYS_rt_tgsigqueueinfo, getpid(), gettid(), cause->si_signo, cause) != 0)
         raise(cause->si_signo);
 }

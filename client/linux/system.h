@@ -56,7 +56,7 @@ bool zc_fence_all_threads(void);
 const void *zc_interrupted_address(const ucontext_t *context);
 
 /* Has `signal` sent to the calling thread. A second call moves the time. */
-void zc_signal_after(int signal, int seconds);
+void zc_signal_after(int signal, int milliseconds);
 
 /* Has the process die of this signal, as if it had had no handler. */
 void zc_die_on_return(const siginfo_t *cause);
