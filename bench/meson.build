@@ -62,3 +62,13 @@ foreach name, parts : bench_programs + {'floor': ['floor', []]}
 endforeach
 
 subdir('symbols')
+
+foreach name, library : {'native': zonecast_dep, 'floor': []}
+  executable(
+    'many-threads-' + name,
+    'driver/many_threads.c',
+    c_args: '-DINTERFACE="interfaces/@0@.h"'.format(name),
+    dependencies: [library, threads],
+    override_options: bench_options,
+  )
+endforeach

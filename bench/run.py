@@ -34,7 +34,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from harness import comparison, network, ocaml, overhead, symbols
+from harness import comparison, host, network, ocaml, overhead, symbols
 from harness.catalogue import CASES, CONTENDERS, SHAPES, Case, Contender
 from harness.overhead import Cell, Results, Schedule
 from harness.programs import STOCK_SONAME, BenchError, Build
@@ -73,7 +73,8 @@ def parse_arguments() -> argparse.Namespace:
         return [at_least(1)(word) for word in text.split(",")]
 
     parser.add_argument("build", type=Path, help="a Meson build directory with -Dbench=true")
-    add_filter("--only", [*(case.name for case in CASES), *SCENARIOS, "symbols", "ocaml"])
+    scenarios = [*SCENARIOS, *host.SCENARIOS, "symbols", "ocaml"]
+    add_filter("--only", [*(case.name for case in CASES), *scenarios])
     add_filter("--shape", SHAPES)
     add_filter("--client", [each.name for each in CONTENDERS])
     add = parser.add_argument
@@ -153,7 +154,7 @@ def measure(plan: Plan, cases: Sequence[Case], arguments: argparse.Namespace) ->
         all_results |= results
         note = " ".join(notes_on(case, plan, schedule))
         show(case.name, comparison.outcome(case, results, note))
-    for name, scenario in SCENARIOS.items():
+    for name, scenario in (SCENARIOS | host.SCENARIOS).items():
         if name in arguments.only:
             show(name, scenario(plan))
     if "symbols" in arguments.only:

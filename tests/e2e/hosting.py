@@ -11,7 +11,11 @@ RACING = "host/puppet-racing"
 
 # The sanitizers would take these signals first.
 _NO_HANDLERS = ":".join(f"handle_{name}=0" for name in ("segv", "sigbus", "sigfpe"))
-CRASH_SETTINGS = {"ZONECAST_CRASH": 1, "ASAN_OPTIONS": _NO_HANDLERS, "TSAN_OPTIONS": _NO_HANDLERS}
+CRASH_SETTINGS = {
+    "ZONECAST_CRASH": 1,
+    "ASAN_OPTIONS": "intercept_tls_get_addr=0:" + _NO_HANDLERS,
+    "TSAN_OPTIONS": _NO_HANDLERS,
+}
 
 
 def proc(process, name):
@@ -50,3 +54,4 @@ class Test(profiled.Test):
 
     def skip_threads_after_fork(self):
         self.skip_under("tsan", "cannot start a thread in the child of a threaded process")
+        self.skip_if_emulated("cannot start a thread in the child of a threaded process")

@@ -81,10 +81,12 @@ class Access(profiled.Test):
                 self.assertIn(name, puppet.stderr)
                 puppet.finish(stderr=ONE_DIAGNOSTIC)
 
-    def puppet_of(self, user, **env):
-        if os.geteuid() != 0:
-            self.skipTest("only root can act as other users")
+    def puppet_of(self, user, *first, **env):
+        if os.geteuid() != 0 or harness.EMULATED:
+            self.skipTest("only root can act as other users, and not in a user namespace")
         puppet = self.puppet(**env)
+        for command in first:
+            puppet.do(command)
         puppet.do("become_user", user)
         puppet.do("port")
         return puppet
@@ -104,6 +106,14 @@ class Access(profiled.Test):
     def test_admits_its_own_user_and_refuses_another(self):
         puppet = self.puppet_of(ALICE)
         self.assert_refuses(BOB)
+        self.assert_serves(puppet, self.dial_as(ALICE), stderr=ONE_DIAGNOSTIC)
+
+    def test_where_netlink_is_forbidden_it_checks_all_the_same(self):
+        puppet = self.puppet_of(ALICE, "forbid_netlink")
+        # Rows enough that the table takes several reads.
+        self.occupy(*range(9000, 9100))
+        self.assert_refuses(BOB)
+        self.assertIn(f"refused a viewer of user {BOB}", puppet.stderr)
         self.assert_serves(puppet, self.dial_as(ALICE), stderr=ONE_DIAGNOSTIC)
 
     def test_admits_root(self):

@@ -216,7 +216,8 @@ class RealPrograms(Test):
     def test_a_command_that_never_listens(self):
         self.record("--", "true").finish(1, saying("true ended without opening its port"))
         self.record("--", "sh", "-c", "exit 9").finish(9, saying("without opening its port"))
-        self.record("--", "./missing").finish(127, saying("cannot run ./missing"))
+        if not harness.EMULATED:  # Under qemu, posix_spawn() cannot report a failure.
+            self.record("--", "./missing").finish(127, saying("cannot run ./missing"))
         self.assertEqual(self.files(), [])
 
     def test_a_signal_reaches_the_command_once_the_file_is_whole(self):

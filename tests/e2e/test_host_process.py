@@ -202,7 +202,8 @@ class PlugIns(hosting.Test):
         names = ["first", "other"] * 3
         process = self.start(*map(program, ["host/plug-in-host", *(f"host/{n}.so" for n in names)]))
         addresses = process.read_line().split()
-        self.assertTrue(set(addresses[::2]) & set(addresses[1::2]), "no address was used again")
+        if not harness.EMULATED:  # qemu never uses an address again.
+            self.assertTrue(set(addresses[::2]) & set(addresses[1::2]), "no address was used again")
 
         # It asks for the names only now that every plug-in is gone.
         capture = self.finish(process, self.attach())

@@ -24,9 +24,11 @@ def limit(puppet, kind, value):
 
 
 class Shortage(hosting.Test):
-    def limit_memory(self, puppet, room):
+    def need_a_memory_limit(self):
         self.skip_under("asan tsan", "dies when it cannot map memory")
         self.skip_if_emulated("shares the program's address space")
+
+    def limit_memory(self, puppet, room):
         puppet.do("handled")
         used = int(status_field(proc(puppet, "status"), "VmSize").split()[0]) << 10
         limit(puppet, resource.RLIMIT_AS, used + room)
@@ -44,6 +46,7 @@ class Shortage(hosting.Test):
         puppet.finish(stderr=one_line(pattern + ".*; not profiling"))
 
     def test_no_memory_to_start(self):
+        self.need_a_memory_limit()
         for room in 0, 256 << 10, 1 << 20, 4 << 20, 8 << 20:
             with self.subTest(room=room):
                 puppet = self.puppet()
@@ -51,6 +54,7 @@ class Shortage(hosting.Test):
                 self.assert_goes_on_unprofiled(puppet, "cannot")
 
     def test_no_memory_later(self):
+        self.need_a_memory_limit()
         for room in 0, 1 << 20, 5 << 20:
             with self.subTest(room=room):
                 puppet = self.puppet()

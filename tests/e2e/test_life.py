@@ -231,6 +231,8 @@ class Exit:
     def test_pthread_exit_from_main_ends_the_process(self):
         if b"__tsan_init" in program("puppet").read_bytes():
             self.skipTest("ThreadSanitizer's own thread keeps any process alive")
+        if harness.EMULATED:
+            self.skipTest("qemu has a thread of its own, and makes up /proc/self/stat")
         puppet, viewer = self.watched_puppet()
         puppet.do("zone", "zone")
         puppet.write_line("pthread_exit")

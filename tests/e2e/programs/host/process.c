@@ -4,11 +4,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/filter.h>
+#include <linux/seccomp.h>
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/prctl.h>
 #include <sys/socket.h>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -115,6 +119,24 @@ static void read_sockets(char **args)
     errno = saved;
 }
 
+/* As a sandbox does. */
+static void forbid_netlink(char **args)
+{
+    (void)args;
+    struct sock_filter rules[] = {
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, nr)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, SYS_socket, 0, 3),
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, args)),
+        BPF_JUMP(BPF_JMP | BPF_JEQ, AF_NETLINK, 0, 1),
+        BPF_STMT(BPF_RET, SECCOMP_RET_ERRNO | EAFNOSUPPORT),
+        BPF_STMT(BPF_RET, SECCOMP_RET_ALLOW),
+    };
+    struct sock_fprog filter = {sizeof rules / sizeof *rules, rules};
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0 ||
+        prctl(PR_SET_SECCOMP, SECCOMP_MODE_FILTER, &filter) != 0)
+        die("seccomp", strerror(errno));
+}
+
 const struct command process_commands[] = {
     {"exec", exec},
     {"daemonise", daemonise},
@@ -124,5 +146,6 @@ const struct command process_commands[] = {
     {"reopen_as_files", reopen_as_files},
     {"reopen_as_sockets", reopen_as_sockets},
     {"read_sockets", read_sockets},
+    {"forbid_netlink", forbid_netlink},
     {0},
 };
