@@ -136,6 +136,14 @@ Test(tracy, a_repair_is_a_warning_on_the_track_that_it_is_about)
     ASSERT_SHOWN(peers[1], "on 7\n10 message 31 #000000 \"zonecast: zone \"alpha\" at main.c:10 ");
 }
 
+Test(tracy, a_crash_has_its_stack_and_its_description)
+{
+    play(EVENTS(THREAD(1), BEGIN(OUTER, START + 10),
+                EVENT(CRASH, .id = NAME_ALPHA, .aux = NAME_STACK, .time = START + 20)));
+    both_show("10 begin 8\nstack of 2\n20 crash 16\n");
+    both_show("string 16 is \"alpha\"\n");
+}
+
 Test(tracy, what_is_open_at_the_end_is_closed)
 {
     zc_log_set_time(capture->log, START + 100);

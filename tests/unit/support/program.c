@@ -46,6 +46,8 @@ static enum zc_kind kind_for(uint8_t choice)
         ZC_EV_APP_INFO,    ZC_EV_REPAIR,      ZC_EV_REPAIRS,     ZC_EV_DROPS,
         ZC_EV_STRING,      ZC_EV_KINDS - 1,
     };
+    if (choice == 175)
+        return ZC_EV_CRASH;
     return choice < 128 ? common[choice % ZC_COUNT(common)] : others[choice % ZC_COUNT(others)];
 }
 
@@ -106,6 +108,10 @@ struct zc_event any_event(struct choices *choices, uint64_t *now)
         event.id = choose_byte(choices) % 8;
         event.value = choice >= 160 ? any_stack(choices) : 0;
         event.aux = CHOOSE_FROM(choices, colors);
+        break;
+    case ZC_EV_CRASH:
+        event.id = CHOOSE_FROM(choices, names);
+        event.aux = any_stack(choices);
         break;
     case ZC_EV_FIBER_ENTER:
     case ZC_EV_FRAME_START:

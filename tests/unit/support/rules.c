@@ -26,7 +26,7 @@ static const char *take_track_event(struct rules *rules, struct track *track,
                                     const struct zc_event *event)
 {
     bool begins = event->kind == ZC_EV_ZONE_BEGIN;
-    bool is_message = event->kind == ZC_EV_MESSAGE;
+    bool is_message = event->kind == ZC_EV_MESSAGE || event->kind == ZC_EV_CRASH;
     if (!is_message && !event->id)
         return "a zone has a location";
     if (!is_message && !begins && event->id != innermost(track))
@@ -82,7 +82,6 @@ static const char *take_thread_event(struct rules *rules, const struct zc_event 
         return "track events have a current thread";
     struct track *thread = table_get(&rules->threads, rules->thread, sizeof *thread);
     switch (event->kind) {
-    case ZC_EV_CRASH:
     case ZC_EV_THREAD_NAME:
         return NULL;
     case ZC_EV_THREAD_EXIT:

@@ -50,6 +50,15 @@ static void read_symbol(struct viewer *viewer, int form)
     empty_slot(viewer, SLOT_STRING);
 }
 
+static void read_content(struct viewer *viewer, int type)
+{
+    read_field(viewer, 8);
+    size_t size = read_field(viewer, 4);
+    read_tail(viewer, size);
+    take_answer(viewer, (enum query)type, 0);
+    transcribe(viewer, "%s of %zu", type == QUERY_SOURCE_CODE ? "source" : "code", size);
+}
+
 static void read_refusal(struct viewer *viewer, int type)
 {
     read_tail(viewer, type == QUERY_SOURCE_CODE ? 4 : 0);
@@ -65,17 +74,19 @@ static void read_external_name(struct viewer *viewer, int answers)
 }
 
 static const struct record records[] = {
-    {{104, 106, 108, 123}, read_payload, 0},              /* CallstackPayload */
-    {{10, 10, 10, 10}, read_stack, SLOT_THREAD_STACK},    /* Callstack */
-    {{9, 9, 9, 9}, read_stack, SLOT_SERIAL_STACK},        /* CallstackSerial */
-    {{50, 52, 53, 63}, read_frame_count, 0},              /* CallstackFrameSize */
-    {{80, 82, 83, 96}, read_frame, 0},                    /* CallstackFrame */
-    {{51, 53, 54, 64}, read_symbol, 0},                   /* SymbolInformation */
-    {{92, 94, 95, 108}, read_refusal, QUERY_PARAMETER},   /* AckServerQueryNoop */
-    {{94, 96, 97, 110}, read_refusal, QUERY_SYMBOL_CODE}, /* AckSymbolCodeNotAvailable */
-    {{93, 95, 96, 109}, read_refusal, QUERY_SOURCE_CODE}, /* AckSourceCodeNotAvailable */
-    {{109, 111, 113, 128}, read_external_name, false},    /* ExternalThreadName */
-    {{108, 110, 112, 127}, read_external_name, true},     /* ExternalName */
+    {{104, 106, 108, 123}, read_payload, 0},                 /* CallstackPayload */
+    {{10, 10, 10, 10}, read_stack, SLOT_THREAD_STACK},       /* Callstack */
+    {{9, 9, 9, 9}, read_stack, SLOT_SERIAL_STACK},           /* CallstackSerial */
+    {{50, 52, 53, 63}, read_frame_count, 0},                 /* CallstackFrameSize */
+    {{80, 82, 83, 96}, read_frame, 0},                       /* CallstackFrame */
+    {{51, 53, 54, 64}, read_symbol, 0},                      /* SymbolInformation */
+    {{110, 112, 114, 129}, read_content, QUERY_SYMBOL_CODE}, /* SymbolCode */
+    {{111, 113, 115, 130}, read_content, QUERY_SOURCE_CODE}, /* SourceCode */
+    {{92, 94, 95, 108}, read_refusal, QUERY_PARAMETER},      /* AckServerQueryNoop */
+    {{94, 96, 97, 110}, read_refusal, QUERY_SYMBOL_CODE},    /* AckSymbolCodeNotAvailable */
+    {{93, 95, 96, 109}, read_refusal, QUERY_SOURCE_CODE},    /* AckSourceCodeNotAvailable */
+    {{109, 111, 113, 128}, read_external_name, false},       /* ExternalThreadName */
+    {{108, 110, 112, 127}, read_external_name, true},        /* ExternalName */
     {.read = NULL},
 };
 

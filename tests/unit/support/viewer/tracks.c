@@ -166,6 +166,19 @@ static void read_message(struct viewer *viewer, int form)
                empty_slot(viewer, SLOT_STRING)->data);
 }
 
+/* The Crash record lets the viewer leave with zones open. The model is stricter, and waits. */
+static void read_crash(struct viewer *viewer, int is_report)
+{
+    if (!is_report)
+        return;
+    uint64_t time = time_of_tick(viewer, read_field(viewer, 8));
+    uint64_t text = read_field(viewer, 8);
+    take_stack(viewer, viewer->slots[SLOT_THREAD_STACK].full ? WITH_STACK : 0);
+    current_track(viewer);
+    ask_once(viewer, QUERY_STRING, text);
+    transcribe(viewer, "%" PRIu64 " crash %" PRIu64, time, text);
+}
+
 static void read_app_info(struct viewer *viewer, int form)
 {
     (void)form;
@@ -212,6 +225,8 @@ static const struct record records[] = {
     {{4, 4, 4, 4}, read_message, WITH_STACK},         /* MessageCallstack */
     {{5, 5, 5, 5}, read_message, 3 | WITH_STACK},     /* MessageColorCallstack */
     {{6, 6, 6, 6}, read_app_info, 0},                 /* MessageAppInfo */
+    {{63, 65, 66, 79}, read_crash, true},             /* CrashReport */
+    {{62, 64, 65, 78}, read_crash, false},            /* Crash */
     {{55, 57, 58, 68}, read_switch, true},            /* FiberEnter */
     {{56, 58, 59, 69}, read_switch, false},           /* FiberLeave */
     {.read = NULL},
