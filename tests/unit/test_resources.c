@@ -50,6 +50,59 @@ Test(resources, a_late_free_that_never_comes_is_a_mistake_after_all)
     cr_assert(trace_is(&out, EVENTS(NOTICE(ALLOCATED_TWICE, 0))));
 }
 
+/* A free by thread 2, of an address that thread 1 is about to allocate. */
+static void given_an_early_free(void)
+{
+    given(EVENTS(THREAD(1), ALLOC(32, 10), THREAD(2)));
+    add(EVENTS(FREE(16, 1000)));
+    cr_assert_eq(out.count, 0);
+}
+
+Test(resources, a_free_stamped_just_before_its_allocation_waits_for_it)
+{
+    given_an_early_free();
+    add(EVENTS(THREAD(1), ALLOC(16, 100999), ALLOC(16, 200000)));
+    zc_repair_expire(&state, HOUR, true);
+    cr_assert(trace_is(&out, EVENTS(THREAD(1), ALLOC(16, 100999), THREAD(2), FREE(16, 101000),
+                                    THREAD(1), ALLOC(16, 200000))));
+    cr_assert_eq(state.repairs, 0);
+}
+
+Test(resources, a_free_100_us_before_an_allocation_is_stray)
+{
+    given_an_early_free();
+    add(EVENTS(THREAD(1), ALLOC(16, 101000)));
+    zc_repair_expire(&state, HOUR, true);
+    cr_assert(trace_is(&out, EVENTS(THREAD(1), ALLOC(16, 101000), NOTICE(STRAY_FREE, 0))));
+}
+
+Test(resources, a_free_before_an_allocation_on_its_own_thread_is_stray)
+{
+    given_an_early_free();
+    add(EVENTS(ALLOC(16, 1001), FREE(16, 1002)));
+    zc_repair_expire(&state, HOUR, true);
+    cr_assert(trace_is(&out, EVENTS(ALLOC(16, 1001), FREE(16, 1002), NOTICE(STRAY_FREE, 0))));
+}
+
+Test(resources, a_free_does_not_wait_for_an_allocation_in_another_pool)
+{
+    const struct zc_event other = EVENT(ALLOC, .id = NAME_ALPHA, .value = 16, .time = 1001);
+    given_an_early_free();
+    add(EVENTS(THREAD(1), other));
+    zc_repair_expire(&state, HOUR, true);
+    cr_assert(trace_is(&out, EVENTS(THREAD(1), other, NOTICE(STRAY_FREE, 0))));
+}
+
+Test(resources, after_a_pause_a_free_does_not_wait_for_its_allocation)
+{
+    state.incomplete = true;
+    given_an_early_free();
+    add(EVENTS(THREAD(1), ALLOC(16, 1001), FREE(16, 1002)));
+    zc_repair_expire(&state, HOUR, true);
+    cr_assert(trace_is(&out, EVENTS(THREAD(1), ALLOC(16, 1001), FREE(16, 1002))));
+    cr_assert_eq(state.repairs, 0);
+}
+
 Test(resources, a_discard_can_be_spelled_out)
 {
     state.spells_out_discards = true;

@@ -68,6 +68,28 @@ Test(symbols, branches_of_both_architectures)
     cr_assert_eq(target, -8);
 }
 
+Test(symbols, conditional_branches_are_found_only_if_whole_and_aligned)
+{
+    static const struct {
+        enum zc_cpu cpu;
+        struct zc_text code;
+        int64_t target;
+    } branches[] = {
+        {ZC_CPU_X86_64, {"\x0f\x84\x10\x00\x00\x00", 6}, 22}, /* je */
+        {ZC_CPU_X86_64, {"\x75\xfc", 2}, -2},                 /* jne, short */
+        {ZC_CPU_ARM64, {"\xe1\xff\xff\x54", 4}, -4},          /* b.ne */
+    };
+    int64_t target;
+    for (size_t i = 0; i < ZC_COUNT(branches); i++) {
+        struct zc_text code = branches[i].code;
+        cr_assert(zc_branch_at(branches[i].cpu, code, 0, &target) && target == branches[i].target);
+        code.size--;
+        cr_assert_not(zc_branch_at(branches[i].cpu, code, 0, &target));
+    }
+    cr_assert_not(
+        zc_branch_at(ZC_CPU_ARM64, (struct zc_text){"\0\xe1\xff\xff\x54", 5}, 1, &target));
+}
+
 /* ---- With a resolver that answers when the test says so ------------------------------------- */
 
 static struct zc_errand *held;
