@@ -4,10 +4,10 @@
 #include "tests/unit/support/require.h"
 
 #include <stdint.h>
+#include <string.h>
 
-union header {
-    size_t size;
-    max_align_t alignment;
+enum {
+    PAGE = 4096
 };
 
 static struct shortage plan;
@@ -35,6 +35,12 @@ size_t memory_in_use(void)
     return in_use;
 }
 
+/* The room before a block, which holds its size. The client counts on a page being aligned. */
+static size_t header_size(size_t size)
+{
+    return size == PAGE ? PAGE : sizeof(max_align_t);
+}
+
 void *zc_alloc(size_t size)
 {
     if (plan.grants) {
@@ -43,11 +49,15 @@ void *zc_alloc(size_t size)
         plan.refusals--;
         return NULL;
     }
-    union header *header = calloc(1, sizeof *header + size);
-    REQUIRE(header);
-    header->size = size;
+    size_t whole = header_size(size) + size;
+    uint8_t *block = size == PAGE ? aligned_alloc(PAGE, whole) : calloc(1, whole);
+    REQUIRE(block);
+    if (size == PAGE)
+        memset(block, 0, whole);
+    block += header_size(size);
+    ((size_t *)block)[-1] = size;
     in_use += size;
-    return header + 1;
+    return block;
 }
 
 void *zc_alloc_bulk(size_t size)
@@ -59,8 +69,7 @@ void zc_free(void *memory, size_t size)
 {
     if (!memory)
         return;
-    union header *header = (union header *)memory - 1;
-    REQUIRE(header->size == size);
+    REQUIRE(((size_t *)memory)[-1] == size);
     in_use -= size;
-    free(header);
+    free((uint8_t *)memory - header_size(size));
 }
