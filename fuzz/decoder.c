@@ -68,6 +68,32 @@ static void digest_text(struct reading *reading, struct zc_text text)
         digest(reading, (uint8_t)text.data[i]);
 }
 
+static void digest_stack(struct reading *reading, uint32_t stack)
+{
+    struct zc_stack_frame frames[8];
+    size_t count = zc_decoder_frames(reading->decoder, stack, frames, ZC_COUNT(frames));
+    REQUIRE(count <= ZC_COUNT(frames));
+    for (size_t i = 0; i < count; i++) {
+        digest(reading, frames[i].address ^ frames[i].offset);
+        digest(reading, frames[i].line + frames[i].inlined);
+        digest(reading, strlen(frames[i].function) + strlen(frames[i].file));
+        digest(reading, strlen(frames[i].module));
+    }
+}
+
+/* Symbols may follow their use, so a reader looks again at the end. */
+static void digest_definitions(struct reading *reading)
+{
+    const struct zc_names *names = reading->decoder->names;
+    for (uint32_t handle = 0; handle < 2 * ZC_STRING_FIRST; handle++)
+        digest_stack(reading, handle);
+    for (uint32_t i = 0; i < zc_names_module_count(names); i++) {
+        const struct zc_module *module = &names->modules[i];
+        REQUIRE(module->build_id_size <= sizeof module->build_id);
+        digest_text(reading, zc_names_string(names, module->path));
+    }
+}
+
 /* Looks at all that a reader might. */
 static void take(void *context, const struct zc_event *event)
 {
@@ -80,6 +106,8 @@ static void take(void *context, const struct zc_event *event)
     digest_text(reading, (struct zc_text){event->text, event->size});
     digest_text(reading, zc_names_label(names, event->id));
     digest_text(reading, zc_names_string(names, event->id));
+    digest_stack(reading, event->kind == ZC_EV_MESSAGE ? (uint32_t)event->value : event->aux);
+    digest_stack(reading, zc_alloc_stack(event));
     if (event->kind == ZC_EV_REPAIR || event->kind == ZC_EV_DROPS || event->kind == ZC_EV_GAP) {
         char line[ZC_DESCRIPTION_MAX];
         REQUIRE(zc_describe(line, event, names).size < sizeof line);
@@ -109,6 +137,7 @@ static uint64_t read_file(const struct zc_buffer *file, size_t read_size, size_t
     REQUIRE(memchr(reading.decoder->process.name, 0, sizeof reading.decoder->process.name));
     REQUIRE(memchr(reading.decoder->process.host, 0, sizeof reading.decoder->process.host));
 
+    digest_definitions(&reading);
     digest(&reading, reading.decoder->damaged_bytes);
     digest(&reading, reading.decoder->missed);
     zc_decoder_free(reading.decoder);
