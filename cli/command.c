@@ -3,6 +3,7 @@
 #include "cli/show.h"
 
 #include <errno.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -36,6 +37,15 @@ const char *file_operand(const struct command *command, int argc, char **argv)
     if (argc - optind != 1)
         die_of_usage(command, "%s takes one recording, or - for standard input", command->name);
     return argv[optind];
+}
+
+double parse_seconds(const struct command *command, const char *text)
+{
+    char *end;
+    double seconds = strtod(text, &end);
+    if (*end || !isfinite(seconds) || seconds <= 0)
+        die_of_usage(command, "--seconds takes a number above 0, not '%s'", text);
+    return seconds;
 }
 
 static void say_list(const char *format, va_list arguments)

@@ -22,12 +22,16 @@ struct command {
 };
 
 extern const struct command record_command, report_command, dump_command;
+extern const struct command list_command, token_command, tunnel_command;
 
 /* getopt_long() that answers --help and refuses a bad option by itself, and then exits. */
 int next_option(const struct command *command, int argc, char **argv);
 
 /* The one FILE that must follow the options. */
 const char *file_operand(const struct command *command, int argc, char **argv);
+
+/* The value of --seconds. */
+double parse_seconds(const struct command *command, const char *text);
 
 /* These write one line on standard error. `command` is null before there is one. */
 void say(const char *format, ...) PRINTF_LIKE(1);

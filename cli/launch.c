@@ -32,6 +32,13 @@ void launch_reserve(struct zc_address *address)
 
 int launch(pid_t *pid, char **argv, const char *listen, bool divert_output)
 {
+    /* Any of these would keep us out. */
+    static const char *const remote[] = {"ZONECAST_CONNECT", "ZONECAST_TOKEN_FILE",
+                                         "ZONECAST_TLS_CERT", "ZONECAST_TLS_KEY",
+                                         "ZONECAST_TLS_CA"};
+    for (size_t i = 0; i < sizeof remote / sizeof *remote; i++)
+        unsetenv(remote[i]);
+
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
     int error = setenv("ZONECAST_LISTEN", listen, 1) == 0 ? 0 : errno;

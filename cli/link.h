@@ -34,13 +34,19 @@ struct link {
     enum link_outcome outcome;
     char name[300]; /* HOST:PORT */
 
+    struct zc_address address;
     struct zc_dialer dialer;
-    ev_io socket;
+    struct addrinfo *addresses;
+    struct zc_stream *stream;
     ev_timer silence;
 };
 
 /* Dials every `interval` seconds once the loop runs. Exits if the host is unknown. */
-void link_open(struct link *link, const struct zc_address *address, double interval);
+void link_open(struct link *link, const struct zc_address *address, struct zc_tls *tls,
+               double interval);
+
+/* In place of that, takes over the stream of a program that has dialled us. */
+void link_adopt(struct link *link, struct zc_stream *stream);
 
 /* Asks the program for what it has so far and an orderly end. */
 void link_end(struct link *link);

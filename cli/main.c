@@ -5,7 +5,8 @@
 #include <stdio.h>
 #include <stdlib.h>
 
-static const struct command *const commands[] = {&record_command, &report_command, &dump_command};
+static const struct command *const commands[] = {&record_command, &report_command, &dump_command,
+                                                 &list_command,   &token_command,  &tunnel_command};
 
 static void print_help(void)
 {

@@ -3,6 +3,7 @@
 #define ZC_CLI_RECORDER_H
 
 #include "net/address.h"
+#include "net/tls.h"
 
 struct recorder_options {
     const char *path;
@@ -10,6 +11,7 @@ struct recorder_options {
     double seconds; /* 0 for no limit. */
     char **command; /* To start and record; or null, to dial the address. */
     struct zc_address address;
+    struct zc_tls *tls; /* Or null. */
 };
 
 /* Returns the exit status, or dies of the signal that the command died of. */

@@ -22,16 +22,19 @@ void source_free(struct source *source)
     free(source);
 }
 
-ptrdiff_t source_read(struct source *source, int fd)
+size_t source_room(struct source *source, uint8_t **room)
 {
     source->filled -= source->taken;
     memmove(source->buffer, source->buffer + source->taken, source->filled);
     source->taken = 0;
+    *room = source->buffer + source->filled;
+    return sizeof source->buffer - source->filled;
+}
 
-    ssize_t size =
-        read(fd, source->buffer + source->filled, sizeof source->buffer - source->filled);
+ptrdiff_t source_received(struct source *source, ptrdiff_t size)
+{
     if (size <= 0)
-        return size ? -errno : 0;
+        return size;
     source->size += (size_t)size;
     source->filled += (size_t)size;
 
@@ -40,6 +43,14 @@ ptrdiff_t source_read(struct source *source, int fd)
         return taken;
     source->taken = (size_t)taken;
     return size;
+}
+
+ptrdiff_t source_read(struct source *source, int fd)
+{
+    uint8_t *room;
+    size_t capacity = source_room(source, &room);
+    ssize_t size = read(fd, room, capacity);
+    return source_received(source, size < 0 ? -errno : size);
 }
 
 void source_finish(struct source *source)

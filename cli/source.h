@@ -21,6 +21,10 @@ void source_free(struct source *source);
 /* Reads once and decodes. Returns the bytes read, 0 at the end, or a negative errno value. */
 ptrdiff_t source_read(struct source *source, int fd);
 
+/* The same in two steps, for other kinds of input. The second takes what the read returned. */
+size_t source_room(struct source *source, uint8_t **room);
+ptrdiff_t source_received(struct source *source, ptrdiff_t size);
+
 /* Ends the input, and then whatever is still open. */
 void source_finish(struct source *source);
 

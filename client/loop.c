@@ -2,12 +2,12 @@
 
 #include "client/bell.h"
 #include "client/diagnose.h"
+#include "client/door.h"
 #include "client/drain.h"
 #include "client/gate.h"
 #include "client/linux/system.h"
 #include "client/parameters.h"
 #include "client/worker.h"
-#include "net/listen.h"
 #include "net/server.h"
 
 #include <errno.h>
@@ -18,7 +18,6 @@
 static const double PASS_INTERVAL = 0.01;
 static const double CHORES_INTERVAL = 1;
 static const double MEND_DELAY = 0.2;
-static const double SHORTEST_LIFE = 0.03; /* A waiting tracy-capture dials every 10 ms. */
 
 enum {
     QUIET_PASSES_BEFORE_SLEEP = 10,
@@ -53,7 +52,6 @@ static struct loop {
     ev_timer chores;
     ev_timer linger; /* Active while a program that has ended listens for a first viewer. */
     unsigned quiet_passes;
-    bool was_robbed;
     struct zc_cpu_load load;
 
     uint32_t flush;       /* The latest that has been taken up. */
@@ -125,8 +123,8 @@ static void begin_stop(void)
 
     ev_now_update(loop.ev);
     double age = (double)(zc_nanoseconds(CLOCK_MONOTONIC) - loop.capture.process.start) / 1e9;
-    ev_timer_set(&loop.linger, SHORTEST_LIFE - age, 0);
-    if (age < SHORTEST_LIFE)
+    ev_timer_set(&loop.linger, zc_door_shortest_life() - age, 0);
+    if (age < zc_door_shortest_life())
         ev_timer_start(loop.ev, &loop.linger);
 }
 
@@ -135,10 +133,9 @@ static void advance_stop(void)
     if (!loop.server.finishing)
         begin_stop();
     bool hopeful = ev_is_active(&loop.linger) || loop.settings.waits_for_viewer;
-    if (hopeful && loop.settings.listens && !loop.server.sessions)
+    if (hopeful && zc_door_expects_viewer(!loop.settings.waits_for_viewer) && !loop.server.sessions)
         return;
-    zc_server_stop_listening(&loop.server);
-    if (!loop.server.count)
+    if (zc_door_shut() && !loop.server.count)
         ev_break(loop.ev, EVBREAK_ALL);
 }
 
@@ -175,17 +172,7 @@ static void mend_descriptors(void)
     ev_io_set(&loop.bell, bell, EV_READ);
     if (bell >= 0)
         ev_io_start(loop.ev, &loop.bell);
-
-    if (!loop.settings.listens || loop.server.finishing || zc_server_is_listening(&loop.server))
-        return;
-    const char *why;
-    int listener = zc_listen(&loop.settings.address, &(int){0}, &why);
-    if (listener >= 0)
-        zc_server_listen(&loop.server, listener);
-    if (!loop.was_robbed)
-        zc_diagnose("the program has closed our sockets, and so left any viewer; %s",
-                    listener >= 0 ? "listening again" : why);
-    loop.was_robbed = true;
+    zc_door_mend();
 }
 
 static void on_bell(struct ev_loop *ev, ev_io *bell, int events)
@@ -213,6 +200,7 @@ static void on_timer(struct ev_loop *ev, ev_timer *timer, int events)
         pace(found_events);
     if (timer == &loop.chores) {
         mend_descriptors();
+        zc_door_tend();
         zc_drain_note_totals(&drain, false);
         zc_server_run(&loop.server);
         zc_queues_sweep(drain.queues);
@@ -234,6 +222,7 @@ static void *run(void *unused)
     pthread_setname_np(pthread_self(), "zonecast");
     zc_log_topology(loop.capture.log);
     ev_run(loop.ev, 0);
+    zc_door_leave();
     zc_worker_stop();
 
     PUBLISH(port, 0);
@@ -247,6 +236,7 @@ static void *run(void *unused)
 
 static void release_resources(void)
 {
+    zc_door_close();
     if (loop.ev)
         ev_loop_destroy(loop.ev);
     zc_descriptor_close(loop.load.file);
@@ -264,7 +254,7 @@ static int fail(int error, const char *what)
     return error;
 }
 
-static void start_watchers(int bell, int listener)
+static void start_watchers(int bell)
 {
     ev_io_init(&loop.bell, on_bell, bell, EV_READ);
     ev_timer_init(&loop.passes, on_timer, 0, PASS_INTERVAL);
@@ -278,23 +268,8 @@ static void start_watchers(int bell, int listener)
         .loop = loop.ev,
         .capture = &loop.capture,
         .hooks = {.changed = settle, .diagnose = zc_diagnose},
-        .sudo_user = loop.settings.sudo_user,
     };
-    if (listener >= 0)
-        zc_server_listen(&loop.server, listener);
-}
-
-static int open_listener(const struct zc_address *address, int *port)
-{
-    const char *why;
-    int listener = zc_listen(address, port, &why);
-    if (listener < 0 && address->port == ZC_PORT_UNSET)
-        zc_diagnose("cannot listen on %s, ports %d to %d: %s; not profiling", address->host,
-                    ZC_PORT_FIRST, ZC_PORT_LAST, why);
-    else if (listener < 0)
-        zc_diagnose("cannot listen on %s, port %d: %s; not profiling", address->host, address->port,
-                    why);
-    return listener;
+    zc_door_start(&loop.server);
 }
 
 int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
@@ -302,6 +277,9 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     int bell = zc_bell_open();
     if (bell < 0)
         return fail(bell, "open a descriptor");
+    int port = zc_door_open(settings);
+    if (port < 0)
+        return port;
 
     struct zc_capture *capture = &loop.capture;
     zc_calibration_start(&drain.calibration);
@@ -319,17 +297,9 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     if (!capture->log || !loop.ev)
         return fail(-ENOMEM, "set up the history");
 
-    int port = 0;
-    int listener = settings->listens ? open_listener(&settings->address, &port) : -1;
-    if (settings->listens && listener < 0) {
-        release_resources();
-        return listener;
-    }
-
     loop.settings = *settings;
-    loop.settings.address.port = port;
     loop.flush = requests.flushes_done;
-    start_watchers(bell, listener);
+    start_watchers(bell);
     zc_drain_start(&drain, capture->log);
     publish_status();
     requests.stop = false;
@@ -337,7 +307,6 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     int error = zc_thread_start(&loop.thread, run, NULL);
     if (error) {
         requests.running = false;
-        zc_server_abandon(&loop.server);
         return fail(error, "start a thread");
     }
     PUBLISH(port, port);
@@ -379,6 +348,7 @@ void zc_loop_after_fork(void)
     if (requests.running)
         zc_server_abandon(&loop.server);
     zc_descriptor_close(loop.load.file);
+    zc_door_after_fork();
     zc_bell_after_fork();
 
     /* It may have been in mid-change, so it cannot be freed. Leak checkers need to see it kept. */

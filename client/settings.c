@@ -2,6 +2,7 @@
 
 #include "client/diagnose.h"
 #include "protocol/bytes.h"
+#include "protocol/dialect.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -115,6 +116,61 @@ static bool load_listen(struct zc_settings *settings, const char *option)
     return true;
 }
 
+static bool load_connect(struct zc_settings *settings, struct value value)
+{
+    settings->dials = true;
+    if (!load_address(&settings->address, value))
+        return false;
+    if (settings->address.port == ZC_PORT_UNSET)
+        settings->address.port = ZC_PORT_FIRST;
+    if (!settings->address.port)
+        zc_diagnose("%s is \"%s\", but nothing can listen on port 0", value.name, value.text);
+    return settings->address.port;
+}
+
+/* A program that says where to listen is not sent elsewhere by the environment. */
+static bool load_way_in(struct zc_settings *settings, const struct zc_options *options)
+{
+    struct value connect = look_up("the option connect", options->connect, "ZONECAST_CONNECT");
+    if (*connect.text && (options->connect || !options->listen))
+        return load_connect(settings, connect);
+    return load_listen(settings, options->listen);
+}
+
+static bool load_announce(struct zc_settings *settings, struct value value)
+{
+    settings->announces = strcasecmp(value.text, "off") != 0;
+    if (!settings->announces || !*value.text)
+        return true;
+    struct zc_dialect dialect;
+    settings->announced_protocol = (uint32_t)strtoul(value.text, NULL, 10);
+    if (strlen(value.text) < 9 && !value.text[strspn(value.text, "0123456789")] &&
+        zc_dialect_load(&dialect, settings->announced_protocol))
+        return true;
+    zc_diagnose("%s is \"%s\", which is neither off nor one of %s; not listening", value.name,
+                value.text, ZC_DIALECTS_SPOKEN);
+    return false;
+}
+
+/* They come as a set, from the options or else from the environment. No message has a value. */
+static bool load_credentials(struct zc_credentials *credentials, const struct zc_options *options)
+{
+    *credentials = (struct zc_credentials){options->token_file, options->tls_cert, options->tls_key,
+                                           options->tls_ca};
+    bool from_program = zc_credentials_given(credentials);
+    if (!from_program)
+        *credentials = (struct zc_credentials){
+            secure_getenv("ZONECAST_TOKEN_FILE"), secure_getenv("ZONECAST_TLS_CERT"),
+            secure_getenv("ZONECAST_TLS_KEY"), secure_getenv("ZONECAST_TLS_CA")};
+    const char *problem = zc_credentials_check(credentials);
+    if (problem)
+        zc_diagnose("bad %s: %s; not profiling",
+                    from_program ? "option token_file, or tls_cert, tls_key and tls_ca"
+                                 : "ZONECAST_TOKEN_FILE, or ZONECAST_TLS_CERT, _KEY and _CA",
+                    problem);
+    return !problem;
+}
+
 /* The caller's struct may be shorter than ours, or longer so long as it sets nothing new. */
 static bool copy_options(struct zc_options *options, const struct zc_options *given)
 {
@@ -145,7 +201,10 @@ int zc_settings_load(struct zc_settings *settings, const struct zc_options *give
         .sudo_user = (uid_t)strtoul(look_up(NULL, NULL, "SUDO_UID").text, NULL, 10),
         .waits_for_viewer = *look_up(NULL, NULL, "TRACY_NO_EXIT").text == '1',
     };
-    bool good = load_listen(settings, options.listen);
+    bool good = load_way_in(settings, &options);
+    good &= load_credentials(&settings->credentials, &options);
+    good &= load_announce(settings,
+                          look_up("the option announce", options.announce, "ZONECAST_ANNOUNCE"));
     good &= load_size(&settings->history,
                       look_up("the option history", options.history, "ZONECAST_HISTORY"));
     good &=

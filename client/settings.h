@@ -3,13 +3,18 @@
 #define ZC_CLIENT_SETTINGS_H
 
 #include "net/address.h"
+#include "net/credentials.h"
 
 #include <sys/types.h>
 #include <zonecast/zonecast.h>
 
 struct zc_settings {
     bool listens;
+    bool dials; /* Never both. */
     struct zc_address address;
+    struct zc_credentials credentials; /* Its paths last only as long as the call that starts us. */
+    bool announces;
+    uint32_t announced_protocol; /* 0 for the last viewer's. */
     uid_t sudo_user;
     uint64_t history;
     uint64_t spill;

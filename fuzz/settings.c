@@ -1,4 +1,4 @@
-/* Addresses and sizes. The input is text, which is tried as each setting. Nothing is looked up. */
+/* The input is tried as each setting. Nothing is looked up or opened. */
 #include "client/settings.h"
 #include "fuzz/target.h"
 #include "tests/unit/support/require.h"
@@ -36,6 +36,18 @@ static void try_size(const char *text)
         REQUIRE(size == strtoull(text, NULL, 10));
 }
 
+/* What is accepted has the token's digits in it. */
+static void try_token(const char *text, const uint8_t *data, size_t size)
+{
+    uint8_t token[ZC_TOKEN_SIZE];
+    char digits[2 * ZC_TOKEN_SIZE + 1];
+    if (!size || zc_token_parse(token, (const char *)data, size))
+        return;
+    for (size_t i = 0; i < sizeof token; i++)
+        snprintf(digits + 2 * i, 3, "%02x", token[i]);
+    REQUIRE(strcasestr(text, digits));
+}
+
 static void count_line(void *count, const char *line)
 {
     REQUIRE(strncmp(line, "zonecast: ", 10) == 0 && !strpbrk(line, "\n\r\033"));
@@ -61,6 +73,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     unsetenv("TRACY_PORT");
     try_address(text);
     try_size(text);
+    try_token(text, data, size);
+    try_options((struct zc_options){.connect = text, .announce = text, .listen = "off"});
+    try_options((struct zc_options){.listen = "off", .token_file = text});
+    try_options(
+        (struct zc_options){.listen = "off", .tls_cert = text, .tls_key = "k", .tls_ca = "c"});
     try_options((struct zc_options){.listen = text, .history = "0", .spill = "0"});
     try_options((struct zc_options){.listen = "off", .history = text, .spill = text});
 

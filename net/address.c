@@ -1,6 +1,6 @@
 #include "net/address.h"
 
-#include <netinet/in.h>
+#include <arpa/inet.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -51,6 +51,17 @@ const char *zc_address_resolve(const char *host, int port, struct addrinfo **fou
     struct addrinfo hints = {.ai_socktype = SOCK_STREAM, .ai_flags = AI_NUMERICSERV};
     int error = getaddrinfo(host, service, &hints, found);
     return error ? gai_strerror(error) : NULL;
+}
+
+void zc_endpoint_host(const union zc_endpoint *endpoint, char host[INET6_ADDRSTRLEN])
+{
+    const struct in6_addr *ip = &endpoint->v6.sin6_addr;
+    if (endpoint->any.sa_family != AF_INET6)
+        inet_ntop(AF_INET, &endpoint->v4.sin_addr, host, INET6_ADDRSTRLEN);
+    else if (IN6_IS_ADDR_V4MAPPED(ip))
+        inet_ntop(AF_INET, ip->s6_addr + 12, host, INET6_ADDRSTRLEN);
+    else
+        inet_ntop(AF_INET6, ip, host, INET6_ADDRSTRLEN);
 }
 
 bool zc_is_loopback(const struct sockaddr *address)

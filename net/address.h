@@ -3,6 +3,7 @@
 #define ZC_NET_ADDRESS_H
 
 #include <netdb.h>
+#include <netinet/in.h>
 #include <stdbool.h>
 
 enum {
@@ -24,6 +25,15 @@ const char *zc_address_parse(struct zc_address *address, const char *text);
 
 /* Looks the host up, for TCP. Returns null, or why not. The caller calls freeaddrinfo(). */
 const char *zc_address_resolve(const char *host, int port, struct addrinfo **found);
+
+union zc_endpoint {
+    struct sockaddr any;
+    struct sockaddr_in v4;
+    struct sockaddr_in6 v6;
+};
+
+/* Writes its address, without the port. */
+void zc_endpoint_host(const union zc_endpoint *endpoint, char host[INET6_ADDRSTRLEN]);
 
 bool zc_is_loopback(const struct sockaddr *address);
 

@@ -4,21 +4,22 @@
 #include "protocol/memory.h"
 
 #include <errno.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 
 enum {
     CHECKS_PER_SECOND = 4,
     IDLE_CHECKS_MAX = 2 * CHECKS_PER_SECOND,
 
     /* Large debug information takes a while to load, but a resolver may be stuck for good. */
-    RESOLVER_CHECKS_MAX = 20 * CHECKS_PER_SECOND
+    RESOLVER_CHECKS_MAX = 20 * CHECKS_PER_SECOND,
+
+    /* A peer that never stops asking must not keep the program from ending. */
+    ENDING_CHECKS_MAX = 60 * CHECKS_PER_SECOND
 };
 
-static void on_io(struct ev_loop *loop, ev_io *io, int events)
+static void on_ready(void *context, struct zc_stream *stream, int events)
 {
-    (void)loop;
-    struct zc_connection *connection = io->data;
+    (void)stream;
+    struct zc_connection *connection = context;
     connection->readable = events & EV_READ;
     connection->ready(connection->context, connection);
 }
@@ -31,13 +32,16 @@ static void on_check(struct ev_loop *loop, ev_timer *watch, int events)
 {
     (void)events;
     struct zc_connection *connection = watch->data;
-    uint64_t taken =
-        connection->sent - zc_min(connection->sent, zc_peer_unread(connection->socket));
+    const struct zc_stream *stream = connection->stream;
+    uint64_t taken = stream->sent - zc_min(stream->sent, zc_peer_unread(stream->socket));
     connection->idle_checks = taken > connection->taken ? 0 : connection->idle_checks + 1;
     connection->taken = zc_max(connection->taken, taken);
     connection->stalled &= connection->idle_checks > 0;
     bool excused = zc_session_awaits_resolver(&connection->session);
-    if (connection->idle_checks < (excused ? RESOLVER_CHECKS_MAX : IDLE_CHECKS_MAX))
+    connection->ending_checks +=
+        connection->finishing && connection->session.phase > ZC_PHASE_STREAMING;
+    if (connection->idle_checks < (excused ? RESOLVER_CHECKS_MAX : IDLE_CHECKS_MAX) &&
+        connection->ending_checks < ENDING_CHECKS_MAX)
         return;
     ev_timer_stop(loop, watch);
     connection->stalled = true;
@@ -61,55 +65,47 @@ void zc_connection_finish(struct zc_connection *connection)
     zc_connection_watch(connection);
 }
 
-struct zc_connection *zc_connection_open(struct ev_loop *loop, struct zc_descriptor socket,
-                                         const struct zc_capture *capture,
+struct zc_connection *zc_connection_open(struct zc_stream *stream, const struct zc_capture *capture,
                                          zc_connection_ready *ready, void *context)
 {
     struct zc_connection *connection = zc_alloc(sizeof *connection);
     if (!connection)
         return NULL;
-    connection->loop = loop;
-    connection->socket = socket;
+    connection->loop = stream->loop;
+    connection->stream = stream;
     connection->ready = ready;
     connection->context = context;
     connection->readable = true;
     zc_session_init(&connection->session, capture);
 
-    /* We write in batches already, and an answer should not wait for an acknowledgement. */
-    setsockopt(socket.fd, IPPROTO_TCP, TCP_NODELAY, &(int){1}, sizeof(int));
-    ev_io_init(&connection->io, on_io, socket.fd, 0);
+    stream->ready = on_ready;
+    stream->context = connection;
     ev_timer_init(&connection->watch, on_check, 0, 1.0 / CHECKS_PER_SECOND);
-    connection->io.data = connection->watch.data = connection;
+    connection->watch.data = connection;
     zc_connection_watch(connection);
     return connection;
 }
 
 void zc_connection_close(struct zc_connection *connection)
 {
-    ev_io_stop(connection->loop, &connection->io);
     ev_timer_stop(connection->loop, &connection->watch);
-    zc_descriptor_close(connection->socket);
+    zc_stream_close(connection->stream);
     zc_session_release(&connection->session);
     zc_free(connection, sizeof *connection);
-}
-
-static bool is_usable(struct zc_connection *connection)
-{
-    connection->dead |= !zc_descriptor_is_ours(connection->socket);
-    return !connection->dead;
 }
 
 static void receive(struct zc_connection *connection)
 {
     uint8_t *room;
     size_t size = zc_session_input(&connection->session, &room);
-    if (!is_usable(connection) || !size || !connection->readable)
+    connection->dead |= !zc_descriptor_is_ours(connection->stream->socket);
+    if (connection->dead || !size || !connection->readable)
         return;
     connection->readable = false;
-    ssize_t received = recv(connection->io.fd, room, size, 0);
+    ptrdiff_t received = zc_stream_read(connection->stream, room, size);
     if (received > 0)
         zc_session_received(&connection->session, (size_t)received);
-    else if (received == 0 || errno != EAGAIN)
+    else if (received != -EAGAIN)
         connection->dead = true;
 }
 
@@ -117,29 +113,17 @@ static size_t transmit(struct zc_connection *connection)
 {
     const uint8_t *bytes;
     size_t size = zc_session_output(&connection->session, &bytes);
-    if (size && !is_usable(connection))
-        return 0;
-    ssize_t sent = size ? send(connection->io.fd, bytes, size, MSG_NOSIGNAL) : 0;
+    ptrdiff_t sent = size ? zc_stream_write(connection->stream, bytes, size) : 0;
     if (sent < 0) {
-        connection->dead |= errno != EAGAIN;
+        connection->dead |= sent != -EAGAIN;
         return 0;
     }
     zc_session_sent(&connection->session, (size_t)sent);
-    connection->sent += (size_t)sent;
     if (sent && connection->stalled)
         zc_connection_watch(connection); /* It may have woken up. */
     if ((size_t)sent == size)
         connection->delivered = connection->session.next_block;
     return (size_t)sent;
-}
-
-static void await(struct zc_connection *connection, int events)
-{
-    if ((connection->io.events & (EV_READ | EV_WRITE)) == events)
-        return;
-    ev_io_stop(connection->loop, &connection->io);
-    ev_io_modify(&connection->io, events);
-    ev_io_start(connection->loop, &connection->io);
 }
 
 size_t zc_connection_run(struct zc_connection *connection)
@@ -158,15 +142,16 @@ size_t zc_connection_run(struct zc_connection *connection)
 
     /* The native dialect has no answers to wait for. */
     bool has_work = zc_session_has_work(session);
-    if (session->phase == ZC_PHASE_ENDED && session->protocol == ZC_PROTOCOL_NATIVE && !has_work &&
-        is_usable(connection))
-        shutdown(connection->io.fd, SHUT_WR);
+    if (session->phase == ZC_PHASE_ENDED && session->protocol == ZC_PROTOCOL_NATIVE && !has_work)
+        zc_stream_end(connection->stream);
 
     uint8_t *room;
-    await(connection, (zc_session_input(session, &room) ? EV_READ : 0) | (has_work ? EV_WRITE : 0));
-    if (connection->finishing)
+    zc_stream_await(connection->stream,
+                    (zc_session_input(session, &room) ? EV_READ : 0) | (has_work ? EV_WRITE : 0));
+    bool owes_hello = session->phase == ZC_PHASE_HELLO && !connection->patient;
+    if (connection->finishing || (session->out.size && !connection->stalled))
         zc_connection_watch(connection);
-    else if (!has_work && session->phase != ZC_PHASE_HELLO && !connection->stalled)
+    else if (!has_work && !owes_hello && !connection->stalled)
         ev_timer_stop(connection->loop, &connection->watch);
     return sent;
 }

@@ -1,11 +1,9 @@
-/* A session on a socket. */
+/* A session on a stream. */
 #ifndef ZC_NET_CONNECTION_H
 #define ZC_NET_CONNECTION_H
 
-#include "net/descriptor.h"
+#include "net/stream.h"
 #include "protocol/session.h"
-
-#include <ev.h>
 
 struct zc_connection;
 
@@ -15,27 +13,27 @@ typedef void zc_connection_ready(void *context, struct zc_connection *connection
 struct zc_connection {
     bool dead;          /* Nothing is left but to close it. */
     bool stalled;       /* While it was watched, the peer took nothing for 2 seconds. */
+    bool patient;       /* Set by the caller if the hello may take any time. */
+    bool displaced;     /* Set by the caller if its seat has gone to another. */
     uint64_t delivered; /* The event blocks before this one are with the kernel. */
 
     struct ev_loop *loop;
     zc_connection_ready *ready;
     void *context;
-    struct zc_descriptor socket;
-    ev_io io;
+    struct zc_stream *stream;
     bool readable;
 
     ev_timer watch;
     bool finishing;
     unsigned idle_checks;
-    uint64_t sent;
-    uint64_t taken; /* Of those, what the peer had read at the last check. */
+    unsigned ending_checks; /* Since the last event was said. */
+    uint64_t taken;         /* The bytes that the peer had read at the last check. */
 
     struct zc_session session;
 };
 
-/* Takes over a non-blocking socket, unless it returns null for lack of memory. */
-struct zc_connection *zc_connection_open(struct ev_loop *loop, struct zc_descriptor socket,
-                                         const struct zc_capture *capture,
+/* Takes over the stream, unless it returns null for lack of memory. */
+struct zc_connection *zc_connection_open(struct zc_stream *stream, const struct zc_capture *capture,
                                          zc_connection_ready *ready, void *context);
 void zc_connection_close(struct zc_connection *connection);
 

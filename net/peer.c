@@ -1,5 +1,6 @@
 #include "net/peer.h"
 
+#include "net/address.h"
 #include "net/peer_table.h"
 
 #include <errno.h>
@@ -12,13 +13,14 @@
 #include <string.h>
 #include <sys/ioctl.h>
 
-union endpoint {
-    struct sockaddr any;
-    struct sockaddr_in v4;
-    struct sockaddr_in6 v6;
+enum {
+    QUIET_SECONDS = 4,
+    PROBE_SECONDS = 2,
+    PROBES = 3,
+    DEAD_SECONDS = QUIET_SECONDS + PROBES * PROBE_SECONDS
 };
 
-static void copy_endpoint(const union endpoint *from, __be32 *address, __be16 *port)
+static void copy_endpoint(const union zc_endpoint *from, __be32 *address, __be16 *port)
 {
     *port = from->v4.sin_port;
     if (from->any.sa_family == AF_INET)
@@ -30,8 +32,8 @@ static void copy_endpoint(const union endpoint *from, __be32 *address, __be16 *p
 /* Looks up the one socket whose two ends are those of `fd`, the other way round. */
 static int find_peer(int fd, struct inet_diag_msg *peer)
 {
-    union endpoint ours = {0};
-    union endpoint theirs = {0};
+    union zc_endpoint ours = {0};
+    union zc_endpoint theirs = {0};
     if (getsockname(fd, &ours.any, &(socklen_t){sizeof ours}) != 0 ||
         getpeername(fd, &theirs.any, &(socklen_t){sizeof theirs}) != 0)
         return -ENOENT;
@@ -96,4 +98,34 @@ size_t zc_peer_unread(struct zc_descriptor socket)
         return 0;
     ioctl(socket.fd, SIOCOUTQ, &unacknowledged);
     return (size_t)unacknowledged + (find_peer(socket.fd, &peer) == 0 ? peer.idiag_rqueue : 0);
+}
+
+/* Not TCP_USER_TIMEOUT, which also gives up on a viewer that is alive but has stopped reading. */
+void zc_peer_keep_alive(int fd)
+{
+    setsockopt(fd, IPPROTO_TCP, TCP_KEEPIDLE, &(int){QUIET_SECONDS}, sizeof(int));
+    setsockopt(fd, IPPROTO_TCP, TCP_KEEPINTVL, &(int){PROBE_SECONDS}, sizeof(int));
+    setsockopt(fd, IPPROTO_TCP, TCP_KEEPCNT, &(int){PROBES}, sizeof(int));
+    setsockopt(fd, SOL_SOCKET, SO_KEEPALIVE, &(int){1}, sizeof(int));
+}
+
+/* All zeros if there is no such socket. */
+static struct tcp_info state_of(struct zc_descriptor socket)
+{
+    struct tcp_info state = {0};
+    if (zc_descriptor_is_ours(socket))
+        getsockopt(socket.fd, IPPROTO_TCP, TCP_INFO, &state, &(socklen_t){sizeof state});
+    return state;
+}
+
+bool zc_peer_is_dead(struct zc_descriptor socket)
+{
+    struct tcp_info state = state_of(socket);
+    return state.tcpi_last_ack_recv >= 1000 * DEAD_SECONDS &&
+           (state.tcpi_retransmits >= PROBES || state.tcpi_probes >= PROBES);
+}
+
+bool zc_peer_has_left(struct zc_descriptor socket)
+{
+    return state_of(socket).tcpi_state != TCP_ESTABLISHED;
 }

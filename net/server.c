@@ -1,14 +1,11 @@
 #include "net/server.h"
 
-#include "net/address.h"
 #include "net/peer.h"
-
-#include <errno.h>
-#include <unistd.h>
 
 enum {
     /* Peers must not be able to fill the host's stderr. */
-    COMPLAINTS_MAX = 20
+    COMPLAINTS_MAX = 20,
+    CHECKS_PER_LATER_COMPLAINT = 60
 };
 
 #define COMPLAIN(server, ...)                        \
@@ -19,9 +16,14 @@ enum {
         }                                            \
     } while (0)
 
+void zc_server_complain(struct zc_server *server, const char *line)
+{
+    COMPLAIN(server, "%s", line);
+}
+
 static bool is_viewer(const struct zc_connection *connection)
 {
-    return connection->session.speaker != NULL;
+    return connection->session.speaker != NULL && !connection->displaced;
 }
 
 size_t zc_server_viewers(const struct zc_server *server)
@@ -44,6 +46,8 @@ static void explain(struct zc_server *server, const struct zc_connection *connec
         COMPLAIN(server, "left a viewer that sent a query it had no reason to send");
     else if (session->outcome == ZC_OUTCOME_NO_MEMORY)
         COMPLAIN(server, "left a viewer: out of memory");
+    else if (connection->displaced)
+        COMPLAIN(server, "left a viewer that took nothing for 2 seconds, to make room for another");
     else if (connection->stalled && !connection->dead && session->phase == ZC_PHASE_STREAMING)
         COMPLAIN(server, "left a viewer that took nothing for 2 seconds; it lacks the last events");
 }
@@ -56,17 +60,43 @@ static void remove_connection(struct zc_server *server, struct zc_connection *co
     for (server->count--; i < server->count; i++)
         server->connections[i] = server->connections[i + 1];
     explain(server, connection);
+    if (server->caller.closed)
+        server->caller.closed(server->caller.context, connection->stream);
     zc_connection_close(connection);
+}
+
+static struct zc_connection *find_stalled_viewer(const struct zc_server *server)
+{
+    for (size_t i = 0; i < server->count; i++) {
+        if (is_viewer(server->connections[i]) && server->connections[i]->stalled)
+            return server->connections[i];
+    }
+    return NULL;
+}
+
+/* A viewer that has stalled keeps its seat only until another needs it. */
+static void greet(struct zc_server *server, struct zc_connection *connection)
+{
+    bool full = zc_server_viewers(server) >= ZC_VIEWERS_MAX;
+    struct zc_connection *stalled = full ? find_stalled_viewer(server) : NULL;
+    connection->session.busy = full && !stalled;
+    server->bytes_sent += zc_connection_run(connection);
+    if (!is_viewer(connection))
+        return;
+    server->sessions++;
+    if (connection->session.protocol != ZC_PROTOCOL_NATIVE)
+        server->last_protocol = connection->session.protocol;
+    if (stalled)
+        stalled->displaced = stalled->dead = true;
 }
 
 /* This may remove the connection, which moves those after it. */
 static void serve(struct zc_server *server, struct zc_connection *connection)
 {
-    bool was_viewer = is_viewer(connection);
-    if (!was_viewer)
-        connection->session.busy = zc_server_viewers(server) >= ZC_VIEWERS_MAX;
-    server->bytes_sent += zc_connection_run(connection);
-    server->sessions += !was_viewer && is_viewer(connection);
+    if (connection->session.speaker)
+        server->bytes_sent += zc_connection_run(connection);
+    else
+        greet(server, connection);
     if (connection->dead || (connection->stalled && server->finishing))
         remove_connection(server, connection);
 }
@@ -91,125 +121,48 @@ bool zc_server_run(struct zc_server *server)
     return more;
 }
 
-static bool admits(struct zc_server *server, int fd)
-{
-    uid_t user = 0;
-    int result = server->check_users ? zc_peer_user(fd, &user) : 0;
-    if (result == 0 &&
-        (user == 0 || user == getuid() || user == geteuid() || user == server->sudo_user))
-        return true;
-    if (result == 0)
-        COMPLAIN(server,
-                 "refused a viewer of user %u. Run it as user %u, or admit whoever can reach this "
-                 "machine with ZONECAST_LISTEN=0.0.0.0",
-                 user, geteuid());
-    else if (result != -ENOENT)
-        COMPLAIN(server, "refused a viewer, since the kernel does not say whose it is: %s",
-                 strerrordesc_np(-result));
-    return false;
-}
-
-static void add_connection(struct zc_server *server, struct zc_descriptor socket)
+void zc_server_add(struct zc_server *server, struct zc_stream *stream)
 {
     for (size_t i = 0; server->count == ZC_CONNECTIONS_MAX; i++) {
         if (!is_viewer(server->connections[i]))
             remove_connection(server, server->connections[i]);
     }
     struct zc_connection *connection =
-        zc_connection_open(server->loop, socket, server->capture, on_connection_ready, server);
+        zc_connection_open(stream, server->capture, on_connection_ready, server);
     if (!connection) {
         COMPLAIN(server, "refused a viewer: out of memory");
-        zc_descriptor_close(socket);
+        zc_stream_close(stream);
+        if (server->caller.closed)
+            server->caller.closed(server->caller.context, NULL);
         return;
     }
+    connection->patient = server->caller.closed;
     server->connections[server->count++] = connection;
     if (server->finishing)
         zc_connection_finish(connection);
     serve(server, connection);
 }
 
-/* Returns whether a connection was waiting. */
-static bool accept_one(struct zc_server *server)
+void zc_server_drop_strangers(struct zc_server *server)
 {
-    if (!zc_server_is_listening(server)) {
-        ev_io_stop(server->loop, &server->listener);
-        return false;
+    for (size_t i = server->count; i-- > 0;) {
+        if (!is_viewer(server->connections[i]))
+            remove_connection(server, server->connections[i]);
     }
-    int fd = accept4(server->listener.fd, NULL, NULL, SOCK_NONBLOCK | SOCK_CLOEXEC);
-    if (fd < 0 && errno != EAGAIN && errno != ECONNABORTED && errno != EINTR) {
-        /* The connection still waits, so the listener would be ready again at once. */
-        COMPLAIN(server, "cannot accept a viewer: %s", strerrordesc_np(errno));
-        ev_io_stop(server->loop, &server->listener);
-        ev_timer_again(server->loop, &server->listener_rest);
-    }
-    if (fd < 0)
-        return false;
-    struct zc_descriptor socket = zc_descriptor_adopt(fd);
-    if (admits(server, socket.fd))
-        add_connection(server, socket);
-    else
-        zc_descriptor_close(socket);
-    return true;
 }
 
-static void on_listener(struct ev_loop *loop, ev_io *listener, int events)
+void zc_server_check_peers(struct zc_server *server)
 {
-    (void)loop;
-    (void)events;
-    struct zc_server *server = listener->data;
-    accept_one(server);
-    server->hooks.changed(server->hooks.context);
-}
-
-static void on_listener_rested(struct ev_loop *loop, ev_timer *rest, int events)
-{
-    (void)events;
-    struct zc_server *server = rest->data;
-    ev_timer_stop(loop, rest);
-    ev_io_start(loop, &server->listener);
-}
-
-bool zc_server_is_listening(const struct zc_server *server)
-{
-    return zc_descriptor_is_ours(server->socket);
-}
-
-static void close_listener(struct zc_server *server)
-{
-    ev_io_stop(server->loop, &server->listener);
-    ev_timer_stop(server->loop, &server->listener_rest);
-    zc_descriptor_close(server->socket);
-    server->socket = (struct zc_descriptor){0};
-}
-
-void zc_server_listen(struct zc_server *server, int listener)
-{
-    struct sockaddr_storage address = {0};
-    bool known =
-        getsockname(listener, (struct sockaddr *)&address, &(socklen_t){sizeof address}) == 0;
-    server->check_users = !known || zc_is_loopback((struct sockaddr *)&address);
-
-    close_listener(server);
-    server->socket = zc_descriptor_adopt(listener);
-    ev_io_init(&server->listener, on_listener, server->socket.fd, EV_READ);
-    ev_timer_init(&server->listener_rest, on_listener_rested, 0, 1);
-    server->listener.data = server->listener_rest.data = server;
-    ev_io_start(server->loop, &server->listener);
-}
-
-void zc_server_stop_listening(struct zc_server *server)
-{
-    /* To the viewer, a connection that the kernel has queued is already made. */
-    for (int i = 0; i < ZC_CONNECTIONS_MAX && accept_one(server); i++)
-        continue;
-    close_listener(server);
+    if (++server->checks % CHECKS_PER_LATER_COMPLAINT == 0 && server->complaints)
+        server->complaints--;
+    for (size_t i = 0; i < server->count; i++)
+        server->connections[i]->dead |= zc_peer_is_dead(server->connections[i]->stream->socket);
 }
 
 void zc_server_abandon(const struct zc_server *server)
 {
-    zc_descriptor_close(server->socket);
     for (size_t i = 0; i < server->count; i++)
-        zc_descriptor_close(server->connections[i]->socket);
+        zc_descriptor_close(server->connections[i]->stream->socket);
 }
 
 void zc_server_finish(struct zc_server *server)

@@ -1,10 +1,8 @@
-/* Serves a capture to the viewers that dial a listener. Everything runs on one libev loop. */
+/* Serves a capture to viewers, however they came. Everything runs on one libev loop. */
 #ifndef ZC_NET_SERVER_H
 #define ZC_NET_SERVER_H
 
 #include "net/connection.h"
-
-#include <sys/types.h>
 
 enum {
     ZC_VIEWERS_MAX = 4,
@@ -20,33 +18,42 @@ struct zc_server_hooks {
     void *context;
 };
 
+/* Whoever dials out. Its peer may take any time to say hello. */
+struct zc_server_caller {
+    /* The stream is about to be closed, or is null if there was no memory to serve it. */
+    void (*closed)(void *context, const struct zc_stream *stream);
+    void *context;
+};
+
 struct zc_server {
+    /* The owner sets these. */
     struct ev_loop *loop;
     const struct zc_capture *capture;
     struct zc_server_hooks hooks;
-    uid_t sudo_user; /* Admitted on loopback, beside our own user and root. */
-    bool check_users;
-    bool finishing;    /* Sessions end as soon as they have had what is in the log. */
-    uint64_t sessions; /* Viewers accepted so far. */
+    struct zc_server_caller caller; /* All zeros unless the connections are dialled. */
+
+    bool finishing;         /* Sessions end as soon as they have had what is in the log. */
+    uint64_t sessions;      /* Viewers accepted so far. */
+    uint32_t last_protocol; /* That of the latest of Tracy's viewers, or 0. */
     uint64_t bytes_sent;
     unsigned complaints;
+    unsigned checks;
 
-    struct zc_descriptor socket;
-    ev_io listener;
-    ev_timer listener_rest;
     size_t count;
     struct zc_connection *connections[ZC_CONNECTIONS_MAX]; /* Oldest first. */
 };
 
-/* Takes over a listener from zc_listen(), in place of any other. The first four members must be
- * set. */
-void zc_server_listen(struct zc_server *server, int listener);
+/* Takes over the stream of a peer that may come in. It does not call `changed`. */
+void zc_server_add(struct zc_server *server, struct zc_stream *stream);
 
-/* False before that, after the next, and if the host has closed the listener. */
-bool zc_server_is_listening(const struct zc_server *server);
+/* Closes the connections of peers that have not said hello. */
+void zc_server_drop_strangers(struct zc_server *server);
 
-/* Takes no more connections, but for those that are waiting already. */
-void zc_server_stop_listening(struct zc_server *server);
+/* For once a second. Has the next run leave the peers whose machines no longer answer. */
+void zc_server_check_peers(struct zc_server *server);
+
+/* Gives a diagnostic about a peer, unless there have been too many. */
+void zc_server_complain(struct zc_server *server, const char *line);
 
 /* Closes the descriptors and touches nothing else: for the child of a fork. */
 void zc_server_abandon(const struct zc_server *server);

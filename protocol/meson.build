@@ -6,6 +6,7 @@ protocol_library = static_library(
   'decoder.c',
   'describe.c',
   'dialect.c',
+  'discovery.c',
   'frame.c',
   'log.c',
   'lookups.c',

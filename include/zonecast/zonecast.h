@@ -327,6 +327,13 @@ struct zc_options {
     /* Takes zonecast's diagnostics in place of stderr. It may be called on any thread. */
     void (*diagnostic)(void *context, const char *line);
     void *context;
+
+    const char *connect;    /* ZONECAST_CONNECT: "HOST[:PORT]" to dial, in place of listening. */
+    const char *announce;   /* ZONECAST_ANNOUNCE: the protocol that discovery names, or "off". */
+    const char *token_file; /* ZONECAST_TOKEN_FILE: require TLS, with the secret in this file. */
+    const char *tls_cert;   /* ZONECAST_TLS_CERT: require TLS, with these three PEM files. */
+    const char *tls_key;    /* ZONECAST_TLS_KEY */
+    const char *tls_ca;     /* ZONECAST_TLS_CA */
 };
 
 /*

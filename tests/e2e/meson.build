@@ -21,6 +21,12 @@ foreach name : ['cli_read', 'cli_record', 'cli_resources']
        depends: [zonecast_command, compose, game, hello])
 endforeach
 
+foreach name : ['remote', 'remote_links', 'remote_tls']
+  test(name, python, args: files('test_@0@.py'.format(name)), suite: 'e2e', timeout: 300,
+       env: e2e_env + {'ZONECAST_HAS_TLS': openssl.found().to_string()},
+       depends: [e2e_programs, zonecast_command])
+endforeach
+
 foreach toolchain : get_option('ocaml')
   label = import('fs').name(toolchain)
   # Dune knows what is stale.

@@ -30,6 +30,10 @@ e2e_programs = [
 
 subdir('host')
 
+if openssl.found()
+  e2e_programs += executable('openssl-host', 'openssl_host.c', dependencies: [zonecast_dep, openssl])
+endif
+
 # A sanitizer has a malloc of its own.
 if get_option('b_sanitize') == 'none'
   e2e_programs += executable('own-malloc', 'own_malloc.c', dependencies: [zonecast_dep, threads])
