@@ -8,6 +8,7 @@ fuzz_support = static_library(
   '../client/diagnose.c',
   '../client/settings.c',
   '../net/address.c',
+  '../net/credentials.c',
   '../tests/unit/support/capture.c',
   '../tests/unit/support/containers.c',
   '../tests/unit/support/memory.c',
@@ -33,7 +34,7 @@ fuzz_support = static_library(
   link_with: protocol_library,
 )
 
-foreach name : ['decoder', 'events', 'session', 'settings']
+foreach name : ['decoder', 'discovery', 'events', 'session', 'settings']
   executable(
     'fuzz_' + name,
     name + '.c',

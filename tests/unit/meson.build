@@ -6,6 +6,7 @@ test_support = static_library(
   '../../client/diagnose.c',
   '../../client/settings.c',
   '../../net/address.c',
+  '../../net/credentials.c',
   'support/capture.c',
   'support/containers.c',
   'support/memory.c',
@@ -41,6 +42,7 @@ unit_tests = executable(
   'test_map.c',
   'test_names.c',
   'test_properties.c',
+  'test_remote.c',
   'test_repair.c',
   'test_resources.c',
   'test_session.c',
@@ -59,7 +61,7 @@ if get_option('b_sanitize') != 'thread'
   test('unit', unit_tests, suite: 'unit', timeout: 300)
 endif
 
-foreach name : ['decoder', 'events', 'session', 'settings']
+foreach name : ['decoder', 'discovery', 'events', 'session', 'settings']
   replay = executable(
     'replay_' + name,
     '../../fuzz/replay.c',
