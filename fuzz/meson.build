@@ -1,5 +1,6 @@
 # The whole build must be configured for this: with clang, and with
 #   -Db_sanitize=address,undefined -Db_lundef=false -Dc_args=-fsanitize=fuzzer-no-link
+# For AFL++, CC=afl-clang-fast and -Db_lundef=false are enough.
 # The target NAME.c has a corpus in corpus/NAME/ and a dictionary NAME.dict. The tests replay each
 # corpus: see tests/unit/meson.build, whose lists match these.
 
@@ -11,9 +12,12 @@ fuzz_support = static_library(
   '../net/credentials.c',
   '../tests/unit/support/capture.c',
   '../tests/unit/support/containers.c',
+  '../tests/unit/support/edges.c',
+  '../tests/unit/support/inquiry.c',
   '../tests/unit/support/memory.c',
   '../tests/unit/support/peer.c',
   '../tests/unit/support/program.c',
+  '../tests/unit/support/resolver.c',
   '../tests/unit/support/resource_program.c',
   '../tests/unit/support/resource_rules.c',
   '../tests/unit/support/rules.c',
@@ -34,7 +38,7 @@ fuzz_support = static_library(
   link_with: protocol_library,
 )
 
-foreach name : ['decoder', 'discovery', 'events', 'session', 'settings']
+foreach name : ['decoder', 'discovery', 'edges', 'events', 'session', 'settings', 'symbols']
   executable(
     'fuzz_' + name,
     name + '.c',
@@ -43,3 +47,13 @@ foreach name : ['decoder', 'discovery', 'events', 'session', 'settings']
     link_args: '-fsanitize=fuzzer',
   )
 endforeach
+
+executable(
+  'fuzz_api',
+  'api.c',
+  'calls.c',
+  include_directories: internal_headers,
+  link_with: fuzz_support,
+  dependencies: zonecast_static_dep,
+  link_args: '-fsanitize=fuzzer',
+)

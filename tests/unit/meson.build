@@ -9,9 +9,12 @@ test_support = static_library(
   '../../net/credentials.c',
   'support/capture.c',
   'support/containers.c',
+  'support/edges.c',
+  'support/inquiry.c',
   'support/memory.c',
   'support/peer.c',
   'support/program.c',
+  'support/resolver.c',
   'support/resource_program.c',
   'support/resource_rules.c',
   'support/rules.c',
@@ -49,6 +52,7 @@ unit_tests = executable(
   'test_settings.c',
   'test_symbols.c',
   'test_text.c',
+  'test_texts.c',
   'test_tracy.c',
   'test_viewer.c',
   include_directories: internal_headers,
@@ -61,7 +65,7 @@ if get_option('b_sanitize') != 'thread'
   test('unit', unit_tests, suite: 'unit', timeout: 300)
 endif
 
-foreach name : ['decoder', 'discovery', 'events', 'session', 'settings']
+foreach name : ['decoder', 'discovery', 'edges', 'events', 'session', 'settings', 'symbols']
   replay = executable(
     'replay_' + name,
     '../../fuzz/replay.c',
@@ -72,3 +76,14 @@ foreach name : ['decoder', 'discovery', 'events', 'session', 'settings']
   corpus = meson.project_source_root() / 'fuzz' / 'corpus' / name
   test('corpus of ' + name, replay, args: corpus, suite: 'unit', timeout: 300)
 endforeach
+
+replay = executable(
+  'replay_api',
+  '../../fuzz/replay.c',
+  '../../fuzz/api.c',
+  '../../fuzz/calls.c',
+  include_directories: internal_headers,
+  link_with: test_support,
+  dependencies: zonecast_static_dep,
+)
+test('corpus of api', replay, args: meson.project_source_root() / 'fuzz/corpus/api', suite: 'unit')

@@ -105,6 +105,17 @@ Test(fit, a_thread_id_that_comes_again_keeps_its_track_in_order)
     ASSERT_SHOWN(peer, "50 end\n51 begin 10\n70 end\n");
 }
 
+Test(fit, sections_past_the_last_lane_are_left_out)
+{
+    capture = capture_new(NULL, 64 * MIB, 0);
+    for (uint64_t number = 1; number <= 1100; number++)
+        capture_add(capture, EVENTS(EVENT(SECTION_BEGIN, .id = NAME_ALPHA, .value = number,
+                                          .time = START + number)));
+    peer = watch(capture, 76);
+    peer_finish(peer);
+    cr_assert_eq(peer->viewer->zones, 1024);
+}
+
 Test(fit, every_location_that_can_be_defined_reaches_the_viewer)
 {
     capture = capture_new(NULL, 64 * MIB, 0);

@@ -175,6 +175,16 @@ Test(resources, an_end_is_no_mistake_if_its_beginning_may_have_been_missed)
     cr_assert(out.count == 0 && state.repairs == 0);
 }
 
+Test(resources, app_infos_are_listed_once_each_and_in_order)
+{
+    given(EVENTS(EVENT(APP_INFO, .id = NAME_BETA), EVENT(PARAMETER, .id = 1), EVENT(APP_INFO),
+                 EVENT(APP_INFO, .id = NAME_ALPHA), EVENT(APP_INFO, .id = NAME_BETA)));
+    size_t place = 0;
+    cr_assert_eq(zc_state_next_app_info(&state, &place), NAME_BETA);
+    cr_assert_eq(zc_state_next_app_info(&state, &place), NAME_ALPHA);
+    cr_assert_eq(zc_state_next_app_info(&state, &place), 0);
+}
+
 static bool holds(const struct trace *trace, struct zc_event wanted)
 {
     for (size_t i = 0; i < trace->count; i++) {

@@ -59,7 +59,7 @@ static void ask_code(struct inquiry *inquiry)
 
 static void ask_source(struct inquiry *inquiry)
 {
-    static const char paths[][36] = {RESOLVED_FILE, "main.c", RESOLVED_FILE "c", "main.", ""};
+    static const char paths[][36] = {RESOLVED_FILE, "main.c", "main.cc", "main.", ""};
     const char *path = CHOOSE_FROM(inquiry->choices, paths);
     ask(inquiry, QUERY_TRANSFER, strlen(path), 0);
     for (size_t at = 0; at < strlen(path); at += 12)
