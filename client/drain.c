@@ -15,6 +15,7 @@
 #include "client/emit.h"
 #include "client/image.h"
 #include "client/linux/system.h"
+#include "client/memory.h"
 #include "protocol/checkpoint.h"
 
 /* A queue, and the rank of the ordered event at which it has stopped. */
@@ -291,6 +292,8 @@ size_t zc_drain_run(struct zc_drain *drain)
 
     drain->bytes = 0;
     drain->log->state.drops += zc_queues_take_drops();
+    drain->log->state.lacks_allocations =
+        atomic_load_explicit(&zc_memory_traces_us, memory_order_relaxed);
     drain->log->state.incomplete |= zc_gate_has_refused();
     merge(drain, horizon);
     zc_pool_wake_waiters();

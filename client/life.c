@@ -59,17 +59,16 @@ __attribute__((constructor(101))) static void prepare_at_load(void)
 {
     pthread_atfork(before_fork, after_fork_in_parent, after_fork);
     zc_note_allowed_cpus();
+    zc_queues_init();
 }
 
-/* What the first start does for the process. */
 static int prepare(void)
 {
-    static bool prepared;
-    int error = prepared ? 0 : zc_queues_init();
-    if (!prepared && !error)
+    static bool chose_clock;
+    if (!chose_clock)
         zc_gate_set(ZC_GATE_NO_COUNTER, !zc_counter_is_trusted());
-    prepared = !error;
-    return error;
+    chose_clock = true;
+    return zc_queues_init();
 }
 
 static struct zc_descriptor stderr_at_start;

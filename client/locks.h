@@ -25,12 +25,15 @@ ZC_HOT bool zc_wants_lock_event(enum zc_kind kind)
 {
     if (zc_likely(!(zc_gate_bits() & ZC_GATE_CLOSED)) || kind == ZC_EV_LOCK_DESTROY)
         return true;
-    const struct zc_tail *tail = zc_thread_tail;
+    struct zc_tail *tail = zc_thread_tail;
     if (tail == &zc_no_tail || tail == &zc_muted_tail)
         return false;
-    const struct zc_queue *queue = (const struct zc_queue *)tail;
-    if (kind == ZC_EV_LOCK_OBTAIN || kind == ZC_EV_LOCK_OBTAIN_SHARED)
+    struct zc_queue *queue = (struct zc_queue *)tail;
+    if (kind == ZC_EV_LOCK_OBTAIN || kind == ZC_EV_LOCK_OBTAIN_SHARED) {
+        /* Its release cannot be told from that of a recorded hold, so both have to pass. */
+        queue->locks_held += !queue->awaits_lock && queue->locks_held;
         return queue->awaits_lock;
+    }
     return kind != ZC_EV_LOCK_WAIT && kind != ZC_EV_LOCK_WAIT_SHARED && queue->locks_held;
 }
 

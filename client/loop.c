@@ -21,6 +21,7 @@ static const double MEND_DELAY = 0.2;
 
 enum {
     QUIET_PASSES_BEFORE_SLEEP = 10,
+    STUCK_SECONDS = 5,
 
     /* A session's run sends at least what this much of the queues turns into. */
     QUEUE_BYTES_PER_RUN = 32 << 10
@@ -36,6 +37,7 @@ static struct requests {
     _Atomic bool stop;
     _Atomic uint32_t flushes_asked;
     _Atomic uint32_t flushes_done;
+    _Atomic uint32_t heartbeat; /* Not a request: it rises whenever the loop has done something. */
 } requests;
 
 static struct zc_drain drain;
@@ -143,6 +145,7 @@ static void advance_stop(void)
 static void settle(void *unused)
 {
     (void)unused;
+    requests.heartbeat++;
     zc_worker_attend();
     advance_flushes();
     if (requests.stop)
@@ -274,6 +277,8 @@ static void start_watchers(int bell)
 
 int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
 {
+    if (requests.running)
+        return -EALREADY; /* An exit has given up on it. */
     int bell = zc_bell_open();
     if (bell < 0)
         return fail(bell, "open a descriptor");
@@ -313,12 +318,33 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     return 0;
 }
 
+/* A waiter's view of the loop, which may need a lock that the waiter holds: malloc's, for one. */
+struct vigil {
+    uint32_t heartbeat;
+    uint64_t silence; /* Counted in naps, not by the clock, so that a debugger's stop is one. */
+};
+
+/* Naps while *word is `value`. Returns false if the loop has done nothing for too long. */
+static bool keep_vigil(struct vigil *vigil, _Atomic uint32_t *word, uint32_t value)
+{
+    const uint64_t nap = 500000000;
+    uint64_t start = zc_nanoseconds(CLOCK_MONOTONIC);
+    zc_wait_on(word, value, (int)(nap / 1000000));
+    vigil->silence += zc_min(zc_nanoseconds(CLOCK_MONOTONIC) - start, nap);
+    if (vigil->heartbeat != requests.heartbeat)
+        *vigil = (struct vigil){requests.heartbeat, 0};
+    if (vigil->silence >= nap)
+        zc_bell_ring();
+    return vigil->silence < STUCK_SECONDS * 1000000000ULL;
+}
+
 void zc_loop_deliver(void)
 {
+    struct vigil vigil = {0};
     requests.stop = true;
     zc_bell_ring();
-    while (requests.running)
-        zc_wait_on(&requests.running, true, 1000);
+    while (requests.running && keep_vigil(&vigil, &requests.running, true))
+        continue;
 }
 
 void zc_loop_stop(bool exiting)
@@ -339,8 +365,11 @@ void zc_loop_flush(void)
     uint32_t flush = ++requests.flushes_asked;
     if (requests.running)
         zc_bell_ring();
-    for (uint32_t done; (int32_t)((done = requests.flushes_done) - flush) < 0 && requests.running;)
-        zc_wait_on(&requests.flushes_done, done, 100);
+    struct vigil vigil = {0};
+    uint32_t done;
+    while ((int32_t)((done = requests.flushes_done) - flush) < 0 && requests.running &&
+           keep_vigil(&vigil, &requests.flushes_done, done))
+        continue;
 }
 
 void zc_loop_after_fork(void)

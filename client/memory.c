@@ -1,6 +1,7 @@
 #include "client/memory.h"
 
 _Atomic bool zc_memory_recorded;
+_Atomic bool zc_memory_traces_us;
 
 void zc_memory_alloc(const void *address, size_t size)
 {

@@ -7,6 +7,9 @@
 /* Whether an allocation has ever been recorded. Until then, a free during a pause is of no use. */
 extern _Atomic bool zc_memory_recorded;
 
+/* Whether our own threads' allocations come here. The host may free one, through the loader say. */
+extern _Atomic bool zc_memory_traces_us;
+
 /* A null pool is the default one. `size` is for ZC_EV_ALLOC. */
 ZC_HOT void zc_emit_memory(enum zc_kind kind, const char *pool, const void *address, uint64_t size,
                            struct zc_stack_request request)
@@ -16,15 +19,17 @@ ZC_HOT void zc_emit_memory(enum zc_kind kind, const char *pool, const void *addr
     if ((!address && kind != ZC_EV_DISCARD) || (!recorded && (zc_gate_bits() & ZC_GATE_CLOSED)))
         return;
     struct zc_queue *queue = zc_enter(kind);
-    if (!queue)
+    if (!queue) {
+        if (kind == ZC_EV_ALLOC && zc_thread_tail == &zc_muted_tail)
+            atomic_store_explicit(&zc_memory_traces_us, true, memory_order_relaxed);
         return;
+    }
     if (zc_unlikely(!recorded))
         atomic_store_explicit(&zc_memory_recorded, true, memory_order_relaxed);
 
     uint32_t name = pool ? zc_intern_name(pool, 0) : 0;
     struct zc_alloc_extra extra = {zc_requested_stack(request), (uint32_t)(size >> 32)};
 
-    
     if (kind == ZC_EV_ALLOC)
         zc_put_full(queue, kind, name, (uint32_t)size, (uintptr_t)address,
                     (struct zc_text){(const char *)&extra,

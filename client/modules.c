@@ -3,6 +3,7 @@
 #include "client/intern.h"
 #include "client/linux/loaded.h"
 #include "client/unnoticed.h"
+#include "net/descriptor.h"
 #include "protocol/stack.h"
 
 #include <fcntl.h>
@@ -17,8 +18,8 @@ enum {
 /* What we know of each of names->modules. It is written before that is published. */
 struct note {
     struct zc_extent extent;
-    uint32_t name; /* The loader's, as a string handle. */
-    int fd;        /* Or -1. A plug-in's file is often replaced or deleted while we run. */
+    uint32_t name;             /* The loader's, as a string handle. */
+    struct zc_descriptor file; /* A plug-in's is often replaced or deleted while we run. */
     struct timespec written;
 };
 
@@ -42,9 +43,8 @@ void zc_modules_after_fork(void)
 {
     pthread_mutex_init(&lock, NULL);
     for (uint32_t i = 0; names && i < zc_names_module_count(names); i++) {
-        if (notes[i].fd >= 0)
-            close(notes[i].fd);
-        notes[i].fd = -1;
+        zc_descriptor_close(notes[i].file);
+        notes[i].file = (struct zc_descriptor){0};
     }
 }
 
@@ -92,14 +92,14 @@ static const struct note *add(const struct zc_loaded *loaded)
     uint64_t alias = zc_address_in(next_generation(loaded), 0);
     bool keep = is_plug_in(loaded) && kept_files < KEPT_FILES_MAX;
     kept_files += keep;
+    struct zc_text id = zc_loaded_build_id(loaded);
     notes[index] = (struct note){
-        .extent = {loaded->start, loaded->end - loaded->start, alias},
+        .extent = {loaded->start, loaded->end - loaded->start, alias, loaded->name[0] && !id.size},
         .name = name,
-        .fd = keep ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1,
+        .file = zc_descriptor_adopt(keep ? open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK) : -1),
         .written = file.st_mtim,
     };
 
-    struct zc_text id = zc_loaded_build_id(loaded);
     struct zc_module module = {
         .start = alias + loaded->start,
         .end = alias + loaded->end,
@@ -185,9 +185,8 @@ int zc_module_open(const struct zc_module *module, bool *immutable)
     if (*immutable)
         return zc_open_program();
 
-    /* The host may have closed our descriptor, and then its number is somebody else's. */
-    if (note->fd >= 0 && is_unchanged(note, note->fd))
-        return fcntl(note->fd, F_DUPFD_CLOEXEC, 0);
+    if (zc_descriptor_is_ours(note->file) && is_unchanged(note, note->file.fd))
+        return fcntl(note->file.fd, F_DUPFD_CLOEXEC, 0);
     int fd = open(zc_names_string(names, module->path).data, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (fd < 0 || module->build_id_size || is_unchanged(note, fd))
         return fd;

@@ -12,6 +12,7 @@ struct zc_extent {
     uintptr_t start;
     uintptr_t size;
     uint64_t alias;
+    bool ambiguous; /* It has no build id, so another build may pass for it. */
 };
 
 void zc_modules_init(struct zc_names *names);

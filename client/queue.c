@@ -37,7 +37,10 @@ static void note_exit(void *queue)
 
 int zc_queues_init(void)
 {
-    return -pthread_key_create(&exit_key, note_exit);
+    static int result = -EAGAIN;
+    if (result)
+        result = -pthread_key_create(&exit_key, note_exit);
+    return result;
 }
 
 static void write_to(struct zc_queue *queue, struct zc_chunk *chunk)

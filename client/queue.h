@@ -50,7 +50,10 @@ struct zc_queue {
     alignas(128) struct zc_chunk own;
 };
 
-/* Once in a process, before the first queue. Returns 0 or a negative errno value. */
+/*
+ * Before the first queue, and as early as can be: only the first 32 thread keys of a process can be
+ * set without malloc(). Returns 0 or a negative errno value.
+ */
 int zc_queues_init(void);
 
 /* Gives the calling thread a queue, not entered. Returns null if out of memory. */

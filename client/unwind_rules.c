@@ -51,6 +51,7 @@ static struct {
 
 /* Sequentially consistent, which is on no hot path. READY publishes `library`. */
 static _Atomic enum state state;
+static _Atomic unsigned probing; /* Threads inside libunwind, which has locks of its own. */
 
 struct probe {
     uintptr_t address;
@@ -189,14 +190,28 @@ static struct zc_rule probe_at(uintptr_t address)
 struct zc_rule zc_unwind_rule_at(uintptr_t address)
 {
     enum state seen = state;
-    if (seen == READY)
-        return probe_at(address);
+    if (seen == READY) {
+        probing++;
+        struct zc_rule rule = probe_at(address);
+        probing--;
+        return rule;
+    }
     if (seen == UNWANTED && atomic_compare_exchange_strong(&state, &seen, WANTED))
         zc_bell_ring();
     return (struct zc_rule){.kind = ZC_RULE_UNKNOWN};
 }
 
+void zc_unwind_rules_after_fork(void)
+{
+    if (probing)
+        state = UNAVAILABLE;
+}
+
 #else
+
+void zc_unwind_rules_after_fork(void)
+{
+}
 
 struct zc_rule zc_unwind_rule_at(uintptr_t address)
 {

@@ -35,4 +35,6 @@ struct zc_rule zc_unwind_rule_at(uintptr_t address);
 bool zc_unwind_rules_wanted(void);
 void zc_unwind_rules_load(void);
 
+void zc_unwind_rules_after_fork(void);
+
 #endif

@@ -20,13 +20,22 @@ struct walk {
     uintptr_t first; /* The frames before the one with this address are our own. */
     size_t own_frames;
     struct zc_extent module;
+    bool in_unwinder; /* The compiler's unwinder is among the callers, and may hold its lock. */
 };
+
+ZC_HOT bool contains(const struct zc_extent *module, uintptr_t address)
+{
+    return address - module->start < module->size;
+}
 
 /* Takes a frame. Returns whether to go on. */
 ZC_HOT bool visit(struct walk *walk, uintptr_t address)
 {
-    if (zc_unlikely(address - walk->module.start >= walk->module.size))
+    if (zc_unlikely(!contains(&walk->module, address))) {
         walk->module = zc_module_around(address);
+        walk->in_unwinder |= contains(&walk->module, (uintptr_t)_Unwind_Backtrace) &&
+                             !contains(&walk->module, (uintptr_t)zc_walk_stack);
+    }
     if (!walk->count && address != walk->first)
         return ++walk->own_frames < OWN_FRAMES_MAX;
     walk->addresses[walk->count++] = walk->module.alias | zc_address_in(0, address);
@@ -111,13 +120,15 @@ ZC_HOT bool walk_by_rules(struct walk *walk, const char *const *frame)
         uintptr_t return_address = zc_load64(sp - sizeof return_address);
         if (!return_address || !visit(walk, return_address - 1) || !walk->module.size)
             return true;
-        struct zc_rule rule = rule_at(return_address - 1, walk->module.alias);
+        struct zc_rule rule = zc_unlikely(walk->module.ambiguous)
+                                  ? zc_unwind_rule_at(return_address - 1)
+                                  : rule_at(return_address - 1, walk->module.alias);
         if (zc_likely(rule.kind == ZC_RULE_FROM_SP))
             sp += rule.offset;
         else if (rule.kind == ZC_RULE_FROM_FP && fp)
             sp = fp + rule.offset;
         else
-            return rule.kind == ZC_RULE_OUTERMOST;
+            return rule.kind == ZC_RULE_OUTERMOST || walk->in_unwinder;
         if (rule.saved_fp)
             memcpy(&fp, sp + rule.saved_fp, sizeof fp);
     }

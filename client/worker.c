@@ -161,4 +161,5 @@ void zc_worker_after_fork(void)
     zc_errands_after_fork();
     zc_modules_after_fork();
     zc_load_after_fork();
+    zc_unwind_rules_after_fork();
 }

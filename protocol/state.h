@@ -86,6 +86,7 @@ struct zc_state {
     struct zc_sink implied; /* Takes the events that repair adds. */
     bool quiet;             /* Mend without counting or saying so. */
     bool incomplete;        /* Events have been missed, so an end may rightly lack its beginning. */
+    bool lacks_allocations; /* The same, for frees alone. */
     bool trusts_addresses;  /* Keep no live addresses: the input is repaired, or stray frees are
                                harmless. */
     bool spells_out_discards; /* Turn a discard into a free for each live address. */

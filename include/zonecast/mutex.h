@@ -63,19 +63,31 @@ static inline int zc_mutex_destroy(struct zc_mutex *mutex)
     return pthread_mutex_destroy(&mutex->native);
 }
 
-static inline int zc_cond_wait(pthread_cond_t *condition, struct zc_mutex *mutex)
+static inline void zc_cond_woke_(void *mutex)
 {
-    zc_lock_release(&mutex->lock);
-    return zc_mutex_locked_(mutex, pthread_cond_wait(condition, &mutex->native));
+    zc_lock_obtain(&((struct zc_mutex *)mutex)->lock);
 }
 
+/* With a null deadline it waits without one. The mutex is held again even if it is cancelled. */
 static inline int zc_cond_timedwait(pthread_cond_t *condition, struct zc_mutex *mutex,
                                     const struct timespec *deadline)
 {
+    int result;
     zc_lock_release(&mutex->lock);
-    int result = pthread_cond_timedwait(condition, &mutex->native, deadline);
-    zc_mutex_locked_(mutex, result == ETIMEDOUT || result == EINVAL ? 0 : result);
+#ifndef ZONECAST_DISABLE
+    pthread_cleanup_push(zc_cond_woke_, mutex);
+#endif
+    result = deadline ? pthread_cond_timedwait(condition, &mutex->native, deadline)
+                      : pthread_cond_wait(condition, &mutex->native);
+#ifndef ZONECAST_DISABLE
+    pthread_cleanup_pop(result != EPERM && result != ENOTRECOVERABLE);
+#endif
     return result;
+}
+
+static inline int zc_cond_wait(pthread_cond_t *condition, struct zc_mutex *mutex)
+{
+    return zc_cond_timedwait(condition, mutex, NULL);
 }
 
 /* Strict ISO C hides these, unless _POSIX_C_SOURCE asks for them. */

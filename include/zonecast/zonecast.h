@@ -348,7 +348,8 @@ ZC_API int zc_start(const struct zc_options *options);
 
 /*
  * Returns when all earlier events are in the history and have been sent to every viewer. It stops
- * waiting for a viewer that takes nothing for 2 seconds.
+ * waiting for a viewer that takes nothing for 2 seconds, and for zonecast's own thread if that is
+ * blocked for 5.
  */
 ZC_API void zc_flush(void);
 

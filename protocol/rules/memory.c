@@ -20,16 +20,19 @@ struct misordered {
     uint32_t count;
 };
 
-static enum zc_fault fault_of(const struct zc_event *event)
+static void blame(struct zc_state *state, const struct zc_event *event)
 {
-    return event->kind == ZC_EV_ALLOC ? ZC_FAULT_ALLOCATED_TWICE : ZC_FAULT_STRAY_FREE;
+    if (event->kind == ZC_EV_ALLOC)
+        zc_fault_if_complete(state, ZC_FAULT_ALLOCATED_TWICE, event->id, event->time);
+    else if (!state->lacks_allocations)
+        zc_fault_if_complete(state, ZC_FAULT_STRAY_FREE, event->id, event->time);
 }
 
 static void give_up(struct zc_state *state, uint64_t address)
 {
     struct zc_event event = ((struct misordered *)zc_map_find(&state->misordered, address))->event;
     zc_map_remove(&state->misordered, address);
-    zc_fault_if_complete(state, fault_of(&event), event.id, event.time);
+    blame(state, &event);
 }
 
 /* Waits for the event that would put this one right, or calls it a mistake at once. */
@@ -43,7 +46,7 @@ static void suspect(struct zc_state *state, const struct zc_event *event)
     bool hopeless = state->threads.count <= 1 || (event->kind == ZC_EV_FREE && state->incomplete);
     entry = hopeless ? NULL : zc_map_get(&state->misordered, event->value, sizeof *entry);
     if (!entry) {
-        zc_fault_if_complete(state, fault_of(event), event->id, event->time);
+        blame(state, event);
         return;
     }
     *entry = (struct misordered){*event, state->thread->id, entry->count + 1};

@@ -137,6 +137,19 @@ class Locks(Watched):
         self.assertEqual(steps(capture, "plain"), HOLD)
         self.assert_free(capture)
 
+    def test_a_hold_within_a_pause_does_not_take_an_outer_one_s_release(self):
+        self.do("lock", "plain", "wait", "obtain")
+        self.do("pause")
+        self.do("lock", "shareable", *HOLD)
+        self.do("lock", "plain", "release")
+        self.do("resume")
+        self.do("lock", "plain", *HOLD)
+        self.assertEqual(steps(self.captured(), "plain"), HOLD + HOLD)
+
+    def test_a_cancelled_wait_holds_the_mutex_again(self):
+        self.do("cancelled_wait")
+        self.assertEqual(steps(self.captured(), "cancelled"), HOLD + HOLD)
+
 
 if __name__ == "__main__":
     harness.main()

@@ -63,7 +63,8 @@ class Hosted:
         return path
 
     def objcopy(self, *arguments):
-        self.output_of(harness.installed("objcopy"), *arguments)
+        prefix = "aarch64-linux-gnu-" if harness.EMULATED else ""
+        self.output_of(harness.installed(prefix + "objcopy"), *arguments)
 
     def late_stacks(self, host):
         """The stacks of the messages, for a viewer that comes only now."""
@@ -211,6 +212,15 @@ class Modules(Hosted, profiled.Test):
         if len(places) > 1:
             self.skipTest("the loader chose another address")
 
+    def test_rebuilt_plug_ins_without_build_ids_are_each_unwound_by_their_own_rules(self):
+        host = self.puppet("stacks/host")
+        self.warm_up(host)
+        for name in "other", "first":
+            self.copy(f"{name}-without-id.so", "plug-in.so")
+            self.run_once(host, "./plug-in.so")
+        stacks = self.late_stacks(host)
+        self.assertEqual(["main" in stack.functions for stack in stacks], [True] * 4)
+
     def test_a_plug_in_that_was_overwritten_gets_no_wrong_names(self):
         host = self.puppet("stacks/host")
         path = self.copy("first.so")
@@ -274,7 +284,10 @@ class Queries(Hosted, profiled.Test):
         frame = self.stack.frames[0]
         code = self.viewer.capture.stacks.symbols[frame.symbol].code
         end = self.stack.addresses[0] + 1 - frame.symbol
-        target = frame.symbol + end + int.from_bytes(code[end - 4 : end], "little", signed=True)
+        distance = int.from_bytes(code[end - 4 : end], "little", signed=True)
+        if not harness.IS_X86:  # AArch64 has 26 bits, of words from the instruction's start.
+            distance = 4 * ((distance + 2**25) % 2**26 - 2**25) - 4
+        target = frame.symbol + end + distance
         self.assertEqual(self.ask(Query.CALLSTACK_FRAME, target)[-1].image, frame.image)
 
     def test_what_was_not_named_is_not_available(self):
@@ -319,12 +332,16 @@ class Queries(Hosted, profiled.Test):
     def test_the_worker_does_not_keep_the_process_alive(self):
         if has_library(self.host, "tsan"):
             self.skipTest("ThreadSanitizer's own thread never ends")
+        if harness.EMULATED:
+            self.skipTest("qemu's own thread never ends")
         self.host.write_line("end_thread")
         self.finish(self.host, self.viewer)
 
     def test_a_child_of_fork_starts_a_worker_of_its_own(self):
         if has_library(self.host, "libtsan") or has_library(self.host, "libasan"):
             self.skipTest("sanitizers do not follow a fork with threads")
+        if harness.EMULATED:
+            self.skipTest("qemu does not follow a fork with threads")
         self.assertEqual(self.host.do("forked"), 0)
         self.finish(self.host, self.viewer)
 
@@ -340,7 +357,7 @@ class Queries(Hosted, profiled.Test):
     def test_the_welcome(self):
         welcome = self.finish(self.host, self.viewer).welcome
         self.assertEqual(welcome.executable_time, int(program("stacks/host").stat().st_mtime))
-        if platform.machine() == "x86_64":
+        if harness.IS_X86:
             model = re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text())[1]
             self.assertIn(f"CPU: {model}", welcome.host)
 
@@ -353,7 +370,8 @@ class Recordings(Hosted, profiled.Test):
         host = self.start(path, env=env, kind=profiled.Puppet)
         for command in ("chain", 1), ("load", plug_in), ("call",), ("unload",), ("script", "a.lua"):
             host.do(*command)
-        path.unlink()
+        if not harness.EMULATED:  # qemu's /proc/self/exe goes by name.
+            path.unlink()
         plug_in.unlink()
         recorder = self.start(zonecast, "record", "-o", "out.zcast", f"127.0.0.1:{host.do('port')}")
         host.wait_for_connected()

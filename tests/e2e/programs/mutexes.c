@@ -140,8 +140,37 @@ static void readers(char **args)
     pthread_barrier_destroy(&barrier);
 }
 
+static void unlock(void *held)
+{
+    zc_mutex_unlock(held);
+}
+
+static void *wait_for_ever(void *held)
+{
+    static pthread_cond_t never = PTHREAD_COND_INITIALIZER;
+    zc_mutex_lock(held);
+    pthread_cleanup_push(unlock, held);
+    pthread_cancel(pthread_self());
+    zc_cond_wait(&never, held);
+    pthread_cleanup_pop(1);
+    return NULL;
+}
+
+static void cancelled_wait(char **args)
+{
+    static struct zc_mutex cancelled = ZC_MUTEX_INIT("cancelled");
+    pthread_t thread;
+    (void)args;
+    pthread_create(&thread, NULL, wait_for_ever, &cancelled);
+    pthread_join(thread, NULL);
+}
+
 const struct command mutex_commands[] = {
-    {"wrappers", wrappers}, {"recursive_mutex", recursive_mutex},
-    {"turns", turns},       {"contend", contend},
-    {"readers", readers},   {0},
+    {"cancelled_wait", cancelled_wait},
+    {"wrappers", wrappers},
+    {"recursive_mutex", recursive_mutex},
+    {"turns", turns},
+    {"contend", contend},
+    {"readers", readers},
+    {0},
 };

@@ -21,6 +21,13 @@ foreach name, frame_size : {'first': 200, 'other': 3000}
     dependencies: zonecast_dep,
     override_options: stacks_options,
   )
+  e2e_programs += shared_module(
+    name + '-without-id',
+    objects: e2e_programs[-1].extract_all_objects(recursive: false),
+    name_prefix: '',
+    link_args: '-Wl,--build-id=none',
+    dependencies: zonecast_dep,
+  )
 endforeach
 
 # A sanitizer has a malloc of its own.
