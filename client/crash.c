@@ -55,6 +55,16 @@ static const struct step {
     int milliseconds;
 } steps[] = {{describe, 2000}, {capture_stack, 2000}, {deliver, 60000}};
 
+/* They may be blocked if we were called by another handler, or by a sanitizer. */
+static void unblock_fatal_signals(void)
+{
+    sigset_t set;
+    sigemptyset(&set);
+    for (size_t i = 0; i < ZC_COUNT(fatal_signals); i++)
+        sigaddset(&set, fatal_signals[i]);
+    pthread_sigmask(SIG_UNBLOCK, &set, NULL);
+}
+
 static void on_fatal_signal(int number, siginfo_t *signal, void *context)
 {
     static sigjmp_buf next_step;
@@ -76,6 +86,7 @@ static void on_fatal_signal(int number, siginfo_t *signal, void *context)
     culprit = zc_interrupted_address(context);
     report = (struct zc_event){.kind = ZC_EV_CRASH, .time = zc_nanoseconds(CLOCK_MONOTONIC)};
     zc_race_point("crashed");
+    unblock_fatal_signals();
     sigsetjmp(next_step, true);
     while (steps_begun < ZC_COUNT(steps)) {
         const struct step *step = &steps[steps_begun++];

@@ -59,7 +59,11 @@ void zc_describe_process(struct zc_process *process)
     struct stat program = {0};
     uint32_t brand[13] = {0};
     const char *model = describe_cpu(process, brand);
-    stat("/proc/self/exe", &program);
+
+    /* Not stat(), which under an emulator describes the emulator. */
+    struct zc_descriptor file = zc_descriptor_adopt(open("/proc/self/exe", O_PATH | O_CLOEXEC));
+    fstat(file.fd, &program);
+    zc_descriptor_close(file);
     process->pid = (uint32_t)getpid();
 
     /* Reproducible builds date their files 0, which would keep a viewer from asking for sources. */

@@ -26,12 +26,14 @@ PORT = 8086  # The first that a client tries, and free at the start of every tes
 
 CLOCK_SOURCES = Path("/sys/devices/system/clocksource/clocksource0/available_clocksource")
 EMULATED = "ZONECAST_EMULATED" in os.environ  # By `./dev aarch64`.
-HAS_TSC = platform.machine() == "x86_64" and not EMULATED
-COUNTER_IS_TRUSTED = not HAS_TSC or "tsc" in CLOCK_SOURCES.read_text().split()
+IS_X86 = platform.machine() == "x86_64" and not EMULATED
+COUNTER_IS_TRUSTED = not IS_X86 or "tsc" in CLOCK_SOURCES.read_text().split()
 
 # What is on stderr because of the machine, whatever the test.
 _NOISE = re.compile(
     r"(?m)^qemu: uncaught target signal.*\n"
+    # The leak check of a forked child looks for its parent's threads.
+    r"|^==\d+==Running thread \d+ was not suspended.*\n"
     + ("" if COUNTER_IS_TRUSTED else r"|^zonecast: .*using CLOCK_MONOTONIC.*\n")
 )
 

@@ -11,6 +11,7 @@ from harness import PORT
 from hosting import own_threads, paths, proc
 from profiled import listeners, notices, program, serials
 
+NO_SLEEP_AT_EXIT = {"TSAN_OPTIONS": "atexit_sleep_ms=0"}
 ROBBED = re.compile(r"zonecast: the program has closed our sockets.*listening again\n")
 
 
@@ -56,7 +57,7 @@ class Children(hosting.Test):
         self.assertEqual({file.stat().st_size for file in self.directory.iterdir()}, {0})
 
     def test_forks_while_threads_emit(self):
-        puppet, viewer = self.watched_puppet()
+        puppet, viewer = self.watched_puppet(**NO_SLEEP_AT_EXIT)
         puppet.do("spawn", "emit_forever")
         puppet.do("emit_at_fork")
         for _ in range(20):
@@ -76,6 +77,10 @@ class Children(hosting.Test):
 
 
 class ClosedDescriptors(hosting.Test):
+    def setUp(self):
+        self.skip_under("tsan", "reports the closing of another thread's descriptor as a race")
+        super().setUp()
+
     def rob(self, *command):
         """Returns a puppet that has recorded 2,000 ticks, and a viewer that came afterwards."""
         puppet, viewer = self.watched_puppet()
@@ -125,7 +130,7 @@ class ClosedDescriptors(hosting.Test):
 class Exit(hosting.Test):
     def test_while_threads_emit(self):
         for run in range(4):
-            puppet, viewer = self.watched_puppet()
+            puppet, viewer = self.watched_puppet(**NO_SLEEP_AT_EXIT)
             puppet.do("repeat", 4, "spawn", "emit_forever")
             viewer.wait_for(lambda capture: len(capture.tracks.all()) >= 4)
             puppet.write_line(f"exit\t{run}")
@@ -137,7 +142,7 @@ class Exit(hosting.Test):
 
     def test_while_threads_emit_flat_out(self):
         for run in range(10):
-            puppet = self.puppet()
+            puppet = self.puppet(**NO_SLEEP_AT_EXIT)
             puppet.do("repeat", 3, "spawn", "bare_zones", 2**60)
             puppet.write_line(f"exit\t{run}")
             self.assertEqual(puppet.finish(status=run), "")
@@ -166,9 +171,10 @@ class Exit(hosting.Test):
 
 
 class Threads(hosting.Test):
-    def assert_one_zone_each(self, name, count, *command):
+    def assert_one_zone_each(self, name, count, *commands):
         puppet, viewer = self.watched_puppet()
-        puppet.do(*command)
+        for command in commands:
+            puppet.do(*command)
         stats = puppet.stats()
         capture = self.finish(puppet, viewer)
         self.assertEqual((stats.drops, stats.repairs), (0, 0))
@@ -176,10 +182,11 @@ class Threads(hosting.Test):
         return capture
 
     def test_ten_thousand_short_ones(self):
-        self.assert_one_zone_each("short", 10000, "repeat", 10000, "in_thread", "zone", "short")
+        thousand = "repeat", 1000, "in_thread", "zone", "short"
+        self.assert_one_zone_each("short", 10000, *[thousand] * 10)
 
     def test_two_thousand_idle_ones(self):
-        capture = self.assert_one_zone_each("idle", 2000, "idle_threads", 2000)
+        capture = self.assert_one_zone_each("idle", 2000, ["idle_threads", 2000])
         self.assertEqual(len({zone.track for zone in capture.zones}), 2000)
 
     def test_ours_does_not_inherit_the_first_callers_core_or_policy(self):

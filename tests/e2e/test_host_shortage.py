@@ -128,7 +128,7 @@ class Shortage(hosting.Test):
         self.assert_gap_for_want_of_disk(puppet)
 
     def test_no_trusted_counter(self):
-        if not harness.HAS_TSC:
+        if not harness.IS_X86:
             self.skipTest("only x86-64 has a counter that can be distrusted")
         sources = self.directory / "sources"
         sources.write_text("hpet acpi_pm \n")

@@ -17,7 +17,8 @@ ALWAYS_LOCK = "glibc.malloc.tcache_count=0:glibc.malloc.mxfast=0"
 class Signals(hosting.Test):
     def test_handlers_and_masks_stay_as_they_were(self):
         def state():
-            fields = (status_field(proc(puppet, "status"), f"Sig{f}") for f in ("Blk", "Ign", "Cgt"))
+            status = proc(puppet, "status")
+            fields = (status_field(status, name) for name in ("SigBlk", "SigIgn", "SigCgt"))
             # glibc takes signals 32 and 33 for itself, with a process's first thread.
             return [int(field, 16) & ~(3 << 31) for field in fields]
 
