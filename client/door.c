@@ -44,6 +44,13 @@ static void stop_before_openssl(void)
         zc_stop();
 }
 
+/* With a viewer there already, it is worth staying for the host's other exit handlers. */
+static void stop_unless_watched(void)
+{
+    if (process_with_tls == getpid() && !zc_is_connected())
+        zc_stop();
+}
+
 static int open_listener(void)
 {
     struct zc_address *address = &door.settings.address;
@@ -68,8 +75,9 @@ int zc_door_open(const struct zc_settings *settings)
 {
     door.settings = *settings;
     if (zc_credentials_given(&settings->credentials) && (settings->listens || settings->dials)) {
+        static const struct zc_tls_warnings warnings = {stop_unless_watched, stop_before_openssl};
         char problem[ZC_PROBLEM_SIZE];
-        door.tls = zc_tls_new(&settings->credentials, stop_before_openssl, problem);
+        door.tls = zc_tls_new(&settings->credentials, &warnings, problem);
         if (!door.tls) {
             zc_diagnose("TLS is asked for, but %s; not profiling", problem);
             return -EINVAL;

@@ -26,7 +26,7 @@ struct zc_settings {
  * Directs diagnostics as the options say, and gives one for each bad value. A bad size in the
  * environment is replaced by the default; anything else that is bad gives -EINVAL.
  */
-int zc_settings_load(struct zc_settings *settings, const struct zc_options *options);
+int zc_settings_load(struct zc_settings *settings, const struct zc_options *given);
 
 /* Parses a size such as "0", "512k", "1.5 GiB" or "64MB". The units are powers of 1024. */
 bool zc_parse_size(const char *text, uint64_t *size);

@@ -148,10 +148,10 @@ size_t zc_connection_run(struct zc_connection *connection)
     uint8_t *room;
     zc_stream_await(connection->stream,
                     (zc_session_input(session, &room) ? EV_READ : 0) | (has_work ? EV_WRITE : 0));
-    bool owes_hello = session->phase == ZC_PHASE_HELLO && !connection->patient;
-    if (connection->finishing || (session->out.size && !connection->stalled))
+    bool is_due = session->phase == ZC_PHASE_HELLO ? !connection->patient : connection->finishing;
+    if (is_due || (session->out.size && !connection->stalled))
         zc_connection_watch(connection);
-    else if (!has_work && !owes_hello && !connection->stalled)
+    else if (!has_work && !connection->stalled)
         ev_timer_stop(connection->loop, &connection->watch);
     return sent;
 }

@@ -28,14 +28,18 @@ struct zc_tls {
     void (*free)(struct zc_tls *tls);
 };
 
+/* For a host that shuts OpenSSL down, as exit() does if the host was the first to use it. */
+struct zc_tls_warnings {
+    void (*last_handshakes)(void); /* From exit(): none may succeed once this has returned. */
+    void (*last_use)(void);        /* Nothing at all can be used once this has. */
+};
+
 /*
  * Reads the files, which have passed zc_credentials_check(). Returns null after it has written why
  * to `problem`. One thread at a time may call it, and keeps what is in its OpenSSL error queue.
- *
- * The first call's `last_chance`, unless null, is called if the host shuts OpenSSL down, as exit()
- * may. Nothing here can be used once that has returned.
+ * Only the first call's `warnings` count, and they may be null.
  */
-struct zc_tls *zc_tls_new(const struct zc_credentials *credentials, void (*last_chance)(void),
-                          char problem[ZC_PROBLEM_SIZE]);
+struct zc_tls *zc_tls_new(const struct zc_credentials *credentials,
+                          const struct zc_tls_warnings *warnings, char problem[ZC_PROBLEM_SIZE]);
 
 #endif

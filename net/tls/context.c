@@ -195,10 +195,10 @@ static void free_context(struct zc_tls *tls)
     free(context);
 }
 
-struct zc_tls *zc_tls_new(const struct zc_credentials *credentials, void (*last_chance)(void),
-                          char problem[ZC_PROBLEM_SIZE])
+struct zc_tls *zc_tls_new(const struct zc_credentials *credentials,
+                          const struct zc_tls_warnings *warnings, char problem[ZC_PROBLEM_SIZE])
 {
-    const char *obstacle = zc_openssl_load(last_chance);
+    const char *obstacle = zc_openssl_load(warnings);
     struct zc_tls_context *context = obstacle ? NULL : calloc(1, sizeof *context);
     if (!context) {
         snprintf(problem, ZC_PROBLEM_SIZE, "%s", obstacle ? obstacle : "out of memory");

@@ -4,7 +4,7 @@
 
 struct zc_openssl zc_openssl;
 
-const char *zc_openssl_load(void (*last_chance)(void))
+const char *zc_openssl_load(const struct zc_tls_warnings *warnings)
 {
     static bool loaded;
     static bool hooked;
@@ -19,13 +19,15 @@ const char *zc_openssl_load(void (*last_chance)(void))
             return "this libssl.so.3 lacks a function that is needed";
     }
 
-    /*
-     * Its exit handler would run before the last events. Whoever uses it first decides whether
-     * there is one, and a host may also call OPENSSL_cleanup() by itself.
-     */
+    /* This changes nothing, and fails once OpenSSL has allocated anything. */
+    bool host_was_first = !openssl.CRYPTO_set_mem_functions(NULL, NULL, NULL);
+
+    /* Its exit handler would run before the last events, but only its first user can forbid it. */
     if (!openssl.OPENSSL_init_crypto(OPENSSL_INIT_NO_ATEXIT, NULL))
         return "OpenSSL has been shut down";
-    if (last_chance && !hooked && !openssl.OPENSSL_atexit(last_chance))
+    if (warnings && !hooked &&
+        (!openssl.OPENSSL_atexit(warnings->last_use) ||
+         (host_was_first && atexit(warnings->last_handshakes) != 0)))
         return "out of memory";
     hooked = true;
     return NULL;

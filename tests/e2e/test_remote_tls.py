@@ -170,6 +170,30 @@ class Token(Test):
     def test_a_host_with_its_own_openssl(self):
         self.assert_host_undisturbed(self.settings, self.options)
 
+    def test_a_handshake_at_the_exit_of_a_host_with_its_own_openssl(self):
+        with self.on_device():
+            env = self.settings | {"ZONECAST_LISTEN": DEVICE, "TRACY_NO_EXIT": 1}
+            host = self.start(program("openssl-host"), "before", env=env)
+        host.read_line()
+        host.popen.stdin.close()
+        host.read_line()
+        self.record(self.options).finish(stderr=saying("wrote"))
+        host.finish()
+        self.assertEqual(self.zone_counts("out.zcast")["last"], 100000)
+
+    def test_a_host_that_closes_our_descriptors_is_dialled_in_again(self):
+        record = self.command(
+            "record", "-o", "out.zcast", *self.options, "--accept", DESK, ready="waiting"
+        )
+        puppet = self.device_puppet(**self.settings, ZONECAST_CONNECT=DESK)
+        wait_for_phrase(record, "recording puppet")
+        puppet.do("close_all", 3)
+        puppet.do("ticks", 9)
+        wait_for_phrase(record, "recording puppet", 2)
+        puppet.finish()
+        self.interrupt(record, "wrote out-2.zcast")
+        self.assertEqual(self.zone_counts("out-2.zcast"), {"tick": 9})
+
     def test_a_forked_child_stays_off_and_a_restart_works(self):
         # What the parent's thread had allocated looks lost in the child.
         puppet = self.device_puppet(**self.settings, LSAN_OPTIONS="detect_leaks=0")

@@ -50,5 +50,7 @@ int main(int argc, char **argv)
     for (int i = 0; i < 100000; i++) {
         ZC_ZONE("last");
     }
+    puts("ending");
+    fflush(stdout);
     return 0;
 }
