@@ -120,6 +120,17 @@ class Session:
         return client.p999_ns - floor.median_ns
 
 
+def warm_up(cell: Cell, workload: Workload, peer: Peer, schedule: Schedule) -> Session:
+    # zonecast does not listen before its first event.
+    workload.run("client", cell.case.name, cell.shape, 1)
+    peer.await_connection()
+    session = Session(cell, workload, peer)
+    session.expected = 1
+    for _ in range(schedule.warm_up):
+        session.play(schedule.operations)
+    return session
+
+
 @contextmanager
 def _warm_session(
     build: Build, cell: Cell, contender: Contender, schedule: Schedule
@@ -132,14 +143,7 @@ def _warm_session(
         build.workload(contender, cell.threads, port, **settings) as workload,
         build.peer(port) as peer,
     ):
-        # zonecast does not listen before its first event.
-        workload.run("client", cell.case.name, cell.shape, 1)
-        peer.await_connection()
-        session = Session(cell, workload, peer)
-        session.expected = 1
-        for _ in range(schedule.warm_up):
-            session.play(schedule.operations)
-        yield session
+        yield warm_up(cell, workload, peer, schedule)
 
 
 def _in_turn(contenders: Sequence[Contender], repeats: int) -> Iterator[Contender]:
