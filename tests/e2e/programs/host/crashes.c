@@ -59,7 +59,7 @@ FATAL call_abort(char **args)
 
 FATAL overflow(char **args)
 {
-    volatile char frame[512];
+    volatile unsigned char frame[512];
     frame[0] = 1;
     if (!sink)
         overflow(args);
@@ -68,7 +68,7 @@ FATAL overflow(char **args)
 
 FATAL overflow_in_zones(char **args)
 {
-    volatile char frame[2048];
+    volatile unsigned char frame[2048];
     ZC_ZONE("deeper");
     frame[0] = 1;
     if (!sink)

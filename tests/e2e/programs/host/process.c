@@ -74,13 +74,13 @@ static void close_from(int first)
 /* FIRST */
 static void close_all(char **args)
 {
-    close_from(atoi(args[0]));
+    close_from((int)number(args[0]));
 }
 
 /* FIRST. Closes the descriptors from there on, and opens a file named after each number. */
 static void reopen_as_files(char **args)
 {
-    close_from(atoi(args[0]));
+    close_from((int)number(args[0]));
     for (int fd = 0; fd < REOPENED_END - 1;) {
         char name[32];
         fd = open("new", O_RDWR | O_CREAT, 0600);

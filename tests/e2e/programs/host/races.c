@@ -5,7 +5,6 @@
 #include <signal.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -55,20 +54,20 @@ static void set_trap(char **args)
 {
     struct trap *trap = &traps[trap_count];
     snprintf(trap->point, sizeof trap->point, "%s", args[0]);
-    trap->signal = args[1] ? atoi(args[1]) : 0;
+    trap->signal = args[1] ? (int)number(args[1]) : 0;
     reply(trap_count++);
 }
 
 /* TRAP */
 static void await_trap(char **args)
 {
-    wait_while(&traps[atoi(args[0])], ARMED);
+    wait_while(&traps[number(args[0])], ARMED);
 }
 
 /* TRAP */
 static void release_trap(char **args)
 {
-    traps[atoi(args[0])].state = RELEASED;
+    traps[number(args[0])].state = RELEASED;
 }
 
 /* TRAP. After long enough for another thread to run into the one that is held. */

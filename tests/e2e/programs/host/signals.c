@@ -34,7 +34,7 @@ static void handle(char **args)
 {
     struct sigaction action = {.sa_handler = strcmp(args[1], "emit") == 0 ? emit : leave,
                                .sa_flags = SA_RESTART};
-    sigaction(atoi(args[0]), &action, NULL);
+    sigaction((int)number(args[0]), &action, NULL);
 }
 
 static void handled(char **args)
@@ -46,7 +46,7 @@ static void handled(char **args)
 /* SIGNAL */
 static void raise_signal(char **args)
 {
-    raise(atoi(args[0]));
+    raise((int)number(args[0]));
 }
 
 /* SIGNAL. Blocks it on this thread. */
@@ -54,7 +54,7 @@ static void block(char **args)
 {
     sigset_t set;
     sigemptyset(&set);
-    sigaddset(&set, atoi(args[0]));
+    sigaddset(&set, (int)number(args[0]));
     pthread_sigmask(SIG_BLOCK, &set, NULL);
 }
 
@@ -63,7 +63,7 @@ static void accept_signal(char **args)
 {
     sigset_t set;
     sigemptyset(&set);
-    sigaddset(&set, atoi(args[0]));
+    sigaddset(&set, (int)number(args[0]));
     reply(sigwaitinfo(&set, NULL));
 }
 
@@ -72,7 +72,7 @@ static void zones_under_fire(char **args)
 {
     int64_t zones = 0;
     setitimer(ITIMER_REAL, &(struct itimerval){{0, 100}, {0, 100}}, NULL);
-    for (int enough = atoi(args[0]); calls < enough; zones++) {
+    for (int enough = (int)number(args[0]); calls < enough; zones++) {
         ZC_ZONE("under fire");
     }
     setitimer(ITIMER_REAL, &(struct itimerval){0}, NULL);

@@ -4,7 +4,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
@@ -103,7 +102,7 @@ static void *idle(void *everyone)
 static void idle_threads(char **args)
 {
     static pthread_t crowd[CROWD_MAX];
-    int count = atoi(args[0]);
+    int count = (int)number(args[0]);
     pthread_barrier_t everyone;
     pthread_attr_t small;
     pthread_barrier_init(&everyone, NULL, (unsigned)count);
@@ -141,7 +140,7 @@ static void run_leg(int index, void *context)
 /* COUNT. One thread starts each frame, and another ends it. */
 static void relay_frames(char **args)
 {
-    run_threads(2, run_leg, &(struct relay){.frames = atoi(args[0])});
+    run_threads(2, run_leg, &(struct relay){.frames = (int)number(args[0])});
 }
 
 const struct command thread_commands[] = {
