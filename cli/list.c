@@ -49,17 +49,19 @@ static void note(struct list *list, const struct program *program)
     }
 }
 
-static void receive(struct list *list, int fd)
+/* Returns whether there was a datagram. */
+static bool receive(struct list *list, int fd)
 {
     uint8_t bytes[ZC_ANNOUNCEMENT_MAX + 1];
     union zc_endpoint sender = {0};
     struct program program;
     ssize_t size = recvfrom(fd, bytes, sizeof bytes, 0, &sender.any, &(socklen_t){sizeof sender});
     if (size < 0 || !zc_announcement_decode(&program.announcement, bytes, (size_t)size))
-        return;
+        return size >= 0;
     zc_endpoint_host(&sender, program.address.host);
     program.address.port = program.announcement.port;
     note(list, &program);
+    return true;
 }
 
 static void collect(struct list *list, double seconds)
@@ -76,6 +78,8 @@ static void collect(struct list *list, double seconds)
         if (poll(&(struct pollfd){.fd = fd, .events = POLLIN}, 1, 50) > 0)
             receive(list, fd);
     }
+    for (int i = 0; i < PROGRAMS_MAX && receive(list, fd); i++)
+        continue;
     clear_progress();
     close(fd);
 }

@@ -1,6 +1,7 @@
 """Between two machines: plain use, discovery, dialling out, and peers that are rude."""
 
 import os
+import signal
 import socket
 import struct
 from contextlib import suppress
@@ -115,12 +116,14 @@ class Discovery(remote.Test):
     def test_list_shows_who_is_left_and_tames_names(self):
         listing = self.command("list", "--seconds", 2)
         harness.wait_until(lambda: ":1F96 " in Path("/proc/self/net/udp").read_text(), "its socket")
+        listing.popen.send_signal(signal.SIGSTOP)  # So that the rest may take any time.
         puppet = self.device_puppet()
         self.device_puppet().finish()
         with socket.socket(type=socket.SOCK_DGRAM) as sender:
             header = ANNOUNCEMENT.pack(3, 9000, 82, 5, 3723)
             for datagram in b"", header, header + b"x" * 65, header + b"\x1b[2J\n\xff\0":
                 sender.sendto(datagram, ("127.0.0.1", PORT))
+        listing.popen.send_signal(signal.SIGCONT)
         rows = [row.split() for row in listing.finish().strip().splitlines()[2:]]
         self.assertEqual(rows[0], ["127.0.0.1:9000", "5", "82", "1:02:03", r"\x1b[2J\n\xff"])
         self.assertEqual(
