@@ -51,7 +51,10 @@ class Races(Racing):
     def test_exit_from_a_handler_within_the_pools_lock(self):
         self.begin()
         self.do("handle", int(SIGUSR1), "exit")
+        # So that the drain has chunks to give back while the lock is held.
+        drain = self.hold("past the horizon")
         self.do("ticks", 20000)
+        self.do("spawn", "release_soon", drain)
         self.do("trap", "borrowing", int(SIGUSR1))
         self.program.write_line("bare_zones\t100000")
         capture = self.finish(self.program, self.viewer, status=42)
