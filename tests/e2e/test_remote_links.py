@@ -8,6 +8,8 @@ from remote import DESK, DEVICE, ip, saying, wait_for_phrase
 
 class Cut(remote.Test):
     def test_both_ends_notice_and_a_new_viewer_gets_the_history(self):
+        if harness.EMULATED:
+            self.skipTest("qemu passes on only the first four bytes of TCP_INFO")
         settings, options = self.token()
         busy, idle = self.device_puppet(**settings), self.device_puppet(**settings)
         tunnel = self.tunnel(*options, DEVICE)
