@@ -83,10 +83,15 @@ bool zc_tracy_answer(struct zc_speaker *speaker, struct zc_query query);
 /* Answers a ZC_QUERY_PARAMETER. */
 void zc_tracy_edit_parameter(struct zc_tracy *tracy, uint64_t key);
 
-/* zc_map_get() that fails the session if out of memory. */
+/*
+ * zc_map_get() that fails the session if out of memory. The rest of the block is still read, so a
+ * failed session adds nothing: an end would be given a blank object in place of its beginning's.
+ */
 ZC_HOT void *zc_tracy_get(struct zc_tracy *tracy, struct zc_map *map, uint64_t key, size_t size)
 {
-    void *object = zc_map_get(map, key, size);
+    void *object = zc_map_find(map, key);
+    if (zc_unlikely(!object) && !tracy->wire.out->failed)
+        object = zc_map_add(map, key, size);
     if (zc_unlikely(!object))
         tracy->wire.out->failed = true;
     return object;

@@ -169,6 +169,29 @@ Test(properties, every_dialect_carries_each_event_that_it_need_not_make_up)
     trace_free(&in);
 }
 
+Test(properties, a_session_of_any_program_survives_the_failure_of_each_allocation)
+{
+    struct trace in = valid_sequence(4, 1000);
+    struct zc_capture *capture = capture_new(NULL, 64 * MIB, 0);
+    capture_add(capture,
+                EVENTS(EVENT(SECTION_BEGIN, .time = START), EVENT(SECTION_END, .time = START)));
+    capture_add(capture, in.events, in.count);
+    size_t in_use = memory_in_use();
+    for (size_t p = 0; p < ZC_COUNT(protocols); p++) {
+        bool refused = true;
+        for (size_t grants = 0; refused; grants++) {
+            struct peer *peer = peer_new(capture, protocols[p]);
+            memory_plan((struct shortage){grants, 1});
+            peer_finish(peer);
+            refused = memory_plan((struct shortage){0}).refusals == 0;
+            peer_free(peer);
+            cr_assert_eq(memory_in_use(), in_use);
+        }
+    }
+    capture_free(capture);
+    trace_free(&in);
+}
+
 /* One that needs no other, so that its loss costs no other and nothing is made up in its place. */
 static struct zc_event lone_event(struct choices *choices, uint64_t now, uint64_t serial)
 {
