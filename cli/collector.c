@@ -15,7 +15,7 @@ static const double ANSWER_SECONDS = 5;
 
 enum {
     GUESTS_MAX = 256,
-    STRANGERS_MAX = 32 /* Those that have sent no frame. A newcomer displaces the oldest. */
+    STRANGERS_MAX = 192 /* Those that have sent no frame. A newcomer displaces the oldest. */
 };
 
 struct guest {
@@ -54,11 +54,11 @@ static char *next_free_path(void)
     }
 }
 
-static void on_opening(struct recording *recording)
+static bool on_opening(struct recording *recording)
 {
     struct guest *guest = recording->owner;
     guest->path = next_free_path();
-    output_open(&recording->output, guest->path, false);
+    return output_create(&recording->output, guest->path);
 }
 
 static void on_started(struct recording *recording)

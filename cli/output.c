@@ -23,12 +23,17 @@ static int create_replacement(struct output *output, const char *path)
     return mkostemp(output->created, O_CLOEXEC);
 }
 
+static int create_new(const char *path)
+{
+    return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+}
+
 static int open_path(struct output *output, const char *path, bool may_replace)
 {
     struct stat status;
     if (stat(path, &status) != 0) {
         output->created = allocated(strdup(path));
-        return open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+        return create_new(path);
     }
     if (S_ISBLK(status.st_mode))
         die("%s is a disk, not a file", path);
@@ -56,6 +61,16 @@ static bool fail(const struct output *output)
     say("cannot write to %s: %s", output->name,
         errno == EINTR ? "its reader takes nothing" : strerror(errno));
     return false;
+}
+
+bool output_create(struct output *output, const char *path)
+{
+    struct output created = {.name = path, .fd = create_new(path)};
+    if (created.fd < 0)
+        return fail(&created);
+    created.created = allocated(strdup(path));
+    *output = created;
+    return true;
 }
 
 static bool write_all(int fd, const uint8_t *bytes, size_t size)

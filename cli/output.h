@@ -19,6 +19,9 @@ struct output {
 /* A `path` of "-" is standard output. Exits if it cannot be written, or exists and may not go. */
 void output_open(struct output *output, const char *path, bool may_replace);
 
+/* For a file that must be new. If it fails it says why, and leaves `output` as it was. */
+bool output_create(struct output *output, const char *path);
+
 /* Writes all of it, or else says why not and takes back from a file the part that was written. */
 bool output_write(struct output *output, const uint8_t *bytes, size_t size);
 

@@ -22,9 +22,8 @@ static void on_received(void *context, const uint8_t *frames, size_t size)
 {
     struct recording *recording = context;
     struct output *output = &recording->output;
-    if (!output->name)
-        recording->opening(recording);
-    recording->failed = !output_write(output, frames, size);
+    recording->failed =
+        (!output->name && !recording->opening(recording)) || !output_write(output, frames, size);
     if (!output->kept && output->size > ZC_RECORDING_HEADER_SIZE) {
         recording->failed = !output_keep(output);
         recording->started(recording);

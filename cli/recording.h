@@ -8,7 +8,7 @@
 
 struct recording {
     /* The owner may set these. They are called before the first write, and once a file is kept. */
-    void (*opening)(struct recording *recording);
+    bool (*opening)(struct recording *recording);
     void (*started)(struct recording *recording);
     void *owner;
 

@@ -124,6 +124,10 @@ void relay_start(struct zc_stream *viewer, struct zc_stream *program, void (*clo
     relay->sides[VIEWER].stream = viewer;
     relay->sides[PROGRAM].stream = program;
     relay->closed = closed;
+
+    /* The less that waits here, the better the program can tell that its viewer is still reading.
+     */
+    setsockopt(viewer->socket.fd, SOL_SOCKET, SO_SNDBUF, &(int){128 << 10}, sizeof(int));
     relay->context = context;
     viewer->ready = program->ready = on_ready;
     viewer->context = program->context = relay;

@@ -7,6 +7,7 @@
 /* In seconds. */
 static const double FIRST_PAUSE = 0.1;
 static const double LONGEST_PAUSE = 5;
+static const double SOUND_SESSION = 1; /* A shorter one may be a recorder that fails each time. */
 static const double FIRST_POLL = 0.001;
 static const double LONGEST_POLL = 0.5;
 
@@ -44,7 +45,8 @@ static void try_later(struct zc_dial_out *out, const char *problem)
 static void on_closed(void *context, const struct zc_stream *stream)
 {
     struct zc_dial_out *out = context;
-    if (out->server->sessions != out->sessions) {
+    if (out->server->sessions != out->sessions &&
+        ev_now(out->server->loop) - out->connected >= SOUND_SESSION) {
         out->pause = FIRST_PAUSE;
         *out->said = '\0';
     }
@@ -57,6 +59,7 @@ static void on_dialled(void *context, struct zc_stream *stream, const char *prob
     struct zc_server *server = out->server;
     end_search(out);
     out->sessions = server->sessions;
+    out->connected = ev_now(server->loop);
     if (stream)
         zc_server_add(server, stream);
     else

@@ -14,6 +14,7 @@ struct zc_dial_out {
     struct zc_search *search; /* For the host's addresses, in this attempt. */
     ev_timer timer;
     double pause;
+    double connected;
     uint64_t sessions;          /* The server's count before this connection. */
     char said[ZC_PROBLEM_SIZE]; /* The last problem, which is not told twice running. */
 };

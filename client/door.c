@@ -145,6 +145,7 @@ void zc_door_start(struct zc_server *server)
         .tls = door.tls,
         .sudo_user = door.settings.sudo_user,
         .guest = "viewer",
+        .handshakes_max = 32,
         .advice = "share a secret through ZONECAST_TOKEN_FILE, or admit whoever can reach this "
                   "machine with ZONECAST_LISTEN=0.0.0.0",
         .admitted = on_admitted,
@@ -179,7 +180,7 @@ void zc_door_mend(void)
 void zc_door_tend(void)
 {
     zc_server_check_peers(door.server);
-    if (++door.tends % TENDS_PER_ANNOUNCEMENT == 0)
+    if (++door.tends % TENDS_PER_ANNOUNCEMENT == 0 && !door.is_shut)
         announce(true);
 }
 

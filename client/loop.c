@@ -121,7 +121,6 @@ static void begin_stop(void)
     zc_drain_note_totals(&drain, true);
     zc_server_finish(&loop.server);
     ev_timer_stop(loop.ev, &loop.passes);
-    ev_timer_stop(loop.ev, &loop.chores);
 
     ev_now_update(loop.ev);
     double age = (double)(zc_nanoseconds(CLOCK_MONOTONIC) - loop.capture.process.start) / 1e9;

@@ -16,6 +16,7 @@ enum {
     ZC_QUEUE_SIZE = 4096
 };
 
+/* NOLINTNEXTLINE(clang-analyzer-optin.performance.Padding): it keeps the two cores apart. */
 struct zc_queue {
     /* The thread's. */
     struct zc_tail tail;

@@ -8,6 +8,7 @@
 #include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
+#include <sys/auxv.h>
 
 enum {
     VALUE_MAX = 320
@@ -159,10 +160,14 @@ static bool load_credentials(struct zc_credentials *credentials, const struct zc
                                            options->tls_ca};
     bool from_program = zc_credentials_given(credentials);
     if (!from_program)
-        *credentials = (struct zc_credentials){
-            secure_getenv("ZONECAST_TOKEN_FILE"), secure_getenv("ZONECAST_TLS_CERT"),
-            secure_getenv("ZONECAST_TLS_KEY"), secure_getenv("ZONECAST_TLS_CA")};
+        *credentials =
+            (struct zc_credentials){getenv("ZONECAST_TOKEN_FILE"), getenv("ZONECAST_TLS_CERT"),
+                                    getenv("ZONECAST_TLS_KEY"), getenv("ZONECAST_TLS_CA")};
     const char *problem = zc_credentials_check(credentials);
+
+    /* To ignore them, as it does the other variables, would open the port without TLS. */
+    if (!from_program && zc_credentials_given(credentials) && getauxval(AT_SECURE))
+        problem = "a set-uid program cannot take them from the environment";
     if (problem)
         zc_diagnose("bad %s: %s; not profiling",
                     from_program ? "option token_file, or tls_cert, tls_key and tls_ca"

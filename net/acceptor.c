@@ -95,7 +95,8 @@ static void receive(struct zc_acceptor *acceptor, struct zc_descriptor socket)
     } else if (!acceptor->tls) {
         acceptor->admitted(acceptor->context, stream);
     } else {
-        if (acceptor->count == ZC_HANDSHAKES_MAX)
+        if (acceptor->count ==
+            (acceptor->handshakes_max ? acceptor->handshakes_max : ZC_HANDSHAKES_MAX))
             zc_stream_close(take_out(acceptor, least_deserving(acceptor)));
         acceptor->handshakes[acceptor->count++] = stream;
         stream->ready = on_handshake;

@@ -12,7 +12,7 @@
 
 enum {
     /* Past this many handshakes at once, one of the host that has the most of them is dropped. */
-    ZC_HANDSHAKES_MAX = 32
+    ZC_HANDSHAKES_MAX = 256
 };
 
 struct zc_acceptor {
@@ -31,6 +31,7 @@ struct zc_acceptor {
     ev_io listener;
     ev_timer rest;
     size_t count;
+    size_t handshakes_max; /* At most ZC_HANDSHAKES_MAX, which 0 stands for. */
     struct zc_stream *handshakes[ZC_HANDSHAKES_MAX]; /* Oldest first. */
 };
 

@@ -9,8 +9,9 @@ enum {
     CHECKS_PER_SECOND = 4,
     IDLE_CHECKS_MAX = 2 * CHECKS_PER_SECOND,
 
-    /* Large debug information takes a while to load, but a resolver may be stuck for good. */
-    RESOLVER_CHECKS_MAX = 20 * CHECKS_PER_SECOND,
+    /* Large debug information takes a while to load, and a tunnel's buffers hide what its viewer
+     * reads. */
+    EXCUSED_CHECKS_MAX = 20 * CHECKS_PER_SECOND,
 
     /* A peer that never stops asking must not keep the program from ending. */
     ENDING_CHECKS_MAX = 60 * CHECKS_PER_SECOND
@@ -37,10 +38,12 @@ static void on_check(struct ev_loop *loop, ev_timer *watch, int events)
     connection->idle_checks = taken > connection->taken ? 0 : connection->idle_checks + 1;
     connection->taken = zc_max(connection->taken, taken);
     connection->stalled &= connection->idle_checks > 0;
-    bool excused = zc_session_awaits_resolver(&connection->session);
+    bool may_be_tunnel = stream->cipher || connection->patient;
+    bool excused = zc_session_awaits_resolver(&connection->session) ||
+                   (may_be_tunnel && connection->finishing && connection->session.speaker);
     connection->ending_checks +=
         connection->finishing && connection->session.phase > ZC_PHASE_STREAMING;
-    if (connection->idle_checks < (excused ? RESOLVER_CHECKS_MAX : IDLE_CHECKS_MAX) &&
+    if (connection->idle_checks < (excused ? EXCUSED_CHECKS_MAX : IDLE_CHECKS_MAX) &&
         connection->ending_checks < ENDING_CHECKS_MAX)
         return;
     ev_timer_stop(loop, watch);

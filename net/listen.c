@@ -19,7 +19,7 @@ static int listen_on(struct addrinfo *where, int port)
     const int on = 1;
     *port_of(where->ai_addr) = htons((uint16_t)port);
     if (setsockopt(fd, SOL_SOCKET, SO_REUSEADDR, &on, sizeof on) == 0 &&
-        bind(fd, where->ai_addr, where->ai_addrlen) == 0 && listen(fd, 128) == 0 &&
+        bind(fd, where->ai_addr, where->ai_addrlen) == 0 && listen(fd, SOMAXCONN) == 0 &&
         getsockname(fd, where->ai_addr, &where->ai_addrlen) == 0)
         return fd;
     int error = errno;

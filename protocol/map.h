@@ -99,8 +99,10 @@ void zc_map_free(struct zc_map *map);
 const struct zc_map_slot *zc_map_next(const struct zc_map *map, size_t from);
 
 /* Visits each used slot. The body must not add to or remove from this map. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): `slot` is being declared. */
 #define ZC_MAP_FOR_EACH(slot, map)                                   \
     for (const struct zc_map_slot *slot = zc_map_next(map, 0); slot; \
          slot = zc_map_next(map, (size_t)(slot - (map)->slots) + 1))
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 #endif

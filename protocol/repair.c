@@ -276,9 +276,13 @@ bool zc_repair_rest(struct zc_state *state, struct zc_event *event)
 
 static void unwind_track(struct zc_state *state, uint64_t time)
 {
-    while (*state->track->stack.top)
+    const struct zc_thread *thread = state->thread;
+    const struct zc_track *track = state->track;
+    if (!thread || !track)
+        return;
+    while (*track->stack.top)
         imply(state, ZC_EV_ZONE_END, 0, time);
-    if (state->thread->fiber)
+    if (thread->fiber)
         imply(state, ZC_EV_FIBER_LEAVE, 0, time);
 }
 
@@ -300,8 +304,7 @@ void zc_repair_unwind(struct zc_state *state, uint64_t time)
                                                  .id = fiber->name,
                                                  .aux = fiber->group,
                                                  .time = time});
-        if (state->thread)
-            unwind_track(state, time);
+        unwind_track(state, time);
     }
     ZC_MAP_FOR_EACH (slot, &state->frame_sets) {
         if (((const struct zc_frame_set *)slot->object)->phase == ZC_FRAMES_OPEN)

@@ -34,7 +34,7 @@ struct text {
 };
 
 /* clang-format off */
-#define TEXT(literal) {sizeof literal - 1, literal}
+#define TEXT(literal) {sizeof(literal) - 1, literal}
 /* clang-format on */
 
 struct place {

@@ -19,6 +19,7 @@ struct abi_zone {
     int32_t active;
 };
 
+/* NOLINTBEGIN(bugprone-reserved-identifier): the names are Tracy's. */
 struct abi_zone ___tracy_emit_zone_begin_callstack(const struct abi_location *location,
                                                    int32_t depth, int32_t active);
 uint64_t ___tracy_alloc_srcloc_name(uint32_t line, const char *file, size_t file_size,
@@ -41,6 +42,7 @@ void ___tracy_after_unlock_lockable_ctx(struct abi_lock *lock);
 /* Weak: the stock client has them only in a special build, which is put in place at run time. */
 __attribute__((weak)) void ___tracy_fiber_enter(const char *name);
 __attribute__((weak)) void ___tracy_fiber_leave(void);
+/* NOLINTEND(bugprone-reserved-identifier) */
 
 static inline struct abi_zone begin_zone_at(const struct place *place)
 {

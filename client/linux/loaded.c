@@ -118,7 +118,8 @@ static bool path_of_mapping(const struct zc_loaded *loaded, char path[PATH_MAX])
 
 void zc_loaded_path(const struct zc_loaded *loaded, char path[PATH_MAX])
 {
-    if (!path_of_mapping(loaded, path) && (loaded->name[0] || !read_link(PROGRAM, path)))
+    if (!path_of_mapping(loaded, path) &&
+        (loaded->name[0] || !(read_link("/proc/self/exe", path) || read_link(PROGRAM, path))))
         path[zc_text_copy(path, zc_text_of(loaded->name), PATH_MAX - 1)] = '\0';
 }
 
@@ -139,5 +140,6 @@ bool zc_loaded_unwind_index(uintptr_t address, struct zc_unwind_index *index)
 
 int zc_open_program(void)
 {
-    return open(PROGRAM, O_RDONLY | O_CLOEXEC);
+    int fd = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);
+    return fd >= 0 ? fd : open(PROGRAM, O_RDONLY | O_CLOEXEC);
 }

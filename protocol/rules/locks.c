@@ -109,9 +109,8 @@ static bool wait(struct zc_lock_state *lock, enum mode mode, uint32_t thread)
 }
 
 static bool obtain(struct zc_state *state, struct zc_lock_state *lock, uint64_t number,
-                   enum mode mode)
+                   enum mode mode, uint32_t thread)
 {
-    uint32_t thread = state->thread->id;
     if (lock->holds || lock->users.size > sizeof(struct user) ||
         (lock->users.size && users_begin(lock)->thread != thread))
         displace(state, lock, number, mode, thread);
@@ -131,9 +130,10 @@ static bool obtain(struct zc_state *state, struct zc_lock_state *lock, uint64_t 
     return true;
 }
 
-static bool release(struct zc_state *state, struct zc_lock_state *lock, enum mode mode)
+static bool release(struct zc_state *state, struct zc_lock_state *lock, enum mode mode,
+                    uint32_t thread)
 {
-    struct user user = load_user(lock, state->thread->id);
+    struct user user = load_user(lock, thread);
     if (user.late_releases[mode]) {
         user.late_releases[mode]--;
         store_user(lock, user);
@@ -152,10 +152,10 @@ static bool release(struct zc_state *state, struct zc_lock_state *lock, enum mod
 
 bool zc_locks_repair(struct zc_state *state, struct zc_event *event)
 {
+    uint32_t thread = state->thread ? state->thread->id : 0;
     bool needs_thread = event->kind < ZC_EV_LOCK_NAME;
-    struct zc_lock_state *lock = state->thread || !needs_thread
-                                     ? zc_map_get(&state->locks, event->value, sizeof *lock)
-                                     : NULL;
+    struct zc_lock_state *lock =
+        thread || !needs_thread ? zc_map_get(&state->locks, event->value, sizeof *lock) : NULL;
     if (zc_unlikely(!lock))
         return zc_drop(state);
     lock->time = event->time = zc_max(event->time, lock->time);
@@ -166,11 +166,11 @@ bool zc_locks_repair(struct zc_state *state, struct zc_event *event)
 
     switch (event->kind) {
     case ZC_EV_LOCK_WAIT:
-        return wait(lock, EXCLUSIVE, state->thread->id);
+        return wait(lock, EXCLUSIVE, thread);
     case ZC_EV_LOCK_OBTAIN:
-        return obtain(state, lock, event->value, EXCLUSIVE);
+        return obtain(state, lock, event->value, EXCLUSIVE, thread);
     case ZC_EV_LOCK_RELEASE:
-        return release(state, lock, EXCLUSIVE);
+        return release(state, lock, EXCLUSIVE, thread);
     case ZC_EV_LOCK_MARK:
         return true;
     case ZC_EV_LOCK_NAME:
@@ -188,9 +188,10 @@ bool zc_locks_repair(struct zc_state *state, struct zc_event *event)
     if (!(event->value & 1))
         return zc_fault(state, ZC_FAULT_NOT_SHAREABLE, event->id, event->time);
     if (event->kind == ZC_EV_LOCK_WAIT_SHARED)
-        return wait(lock, SHARED, state->thread->id);
-    return event->kind == ZC_EV_LOCK_OBTAIN_SHARED ? obtain(state, lock, event->value, SHARED)
-                                                   : release(state, lock, SHARED);
+        return wait(lock, SHARED, thread);
+    return event->kind == ZC_EV_LOCK_OBTAIN_SHARED
+               ? obtain(state, lock, event->value, SHARED, thread)
+               : release(state, lock, SHARED, thread);
 }
 
 static void write_lock(const struct zc_lock_state *lock, uint64_t number, struct zc_sink sink)

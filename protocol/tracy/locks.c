@@ -22,6 +22,11 @@ struct lock {
     uint64_t sharing;
 };
 
+ZC_HOT uint32_t current_thread(const struct zc_tracy *tracy)
+{
+    return tracy->state.thread ? tracy->state.thread->id : 0;
+}
+
 ZC_HOT uint8_t *put_time(struct zc_tracy *tracy, uint8_t *at, const struct lock *lock)
 {
     return zc_put64(at, zc_tracy_serial_tick(tracy, lock->time));
@@ -107,7 +112,7 @@ static uint64_t add_bit(struct zc_tracy *tracy, struct lock *lock, uint32_t thre
 ZC_HOT void send_attempt(struct zc_tracy *tracy, struct lock *lock, const struct zc_event *event,
                          bool shared, bool obtains)
 {
-    uint32_t thread = tracy->state.thread->id;
+    uint32_t thread = current_thread(tracy);
     uint64_t bit = find_bit(lock, thread);
     if (zc_unlikely(!bit) && !(bit = add_bit(tracy, lock, thread)) && obtains) {
         terminate(tracy, lock);
@@ -134,7 +139,7 @@ ZC_HOT void send_attempt(struct zc_tracy *tracy, struct lock *lock, const struct
 
 static void send_rare(struct zc_tracy *tracy, struct lock *lock, const struct zc_event *event)
 {
-    uint32_t thread = tracy->state.thread ? tracy->state.thread->id : 0;
+    uint32_t thread = current_thread(tracy);
     uint64_t bit = find_bit(lock, thread);
     uint8_t *at = tracy->wire.at;
     switch (event->kind) {

@@ -113,6 +113,13 @@ class Discovery(remote.Test):
         self.device_puppet(**self.token()[0]).finish()
         self.assert_silent(ear)
 
+    def test_list_shows_a_program_that_has_ended_and_waits_for_a_viewer(self):
+        puppet = self.puppet(TRACY_NO_EXIT="1")
+        puppet.do("ticks", 1)
+        puppet.popen.stdin.close()
+        self.assertIn("puppet", self.command("list", "--seconds", 3).finish())
+        puppet.kill()
+
     def test_list_shows_who_is_left_and_tames_names(self):
         listing = self.command("list", "--seconds", 2)
         harness.wait_until(lambda: ":1F96 " in Path("/proc/self/net/udp").read_text(), "its socket")
@@ -156,6 +163,20 @@ class DialOut(remote.Test):
         counts = [self.zone_counts(f"run-{n}.zcast")["tick"] for n in (1, 3, 4, 5, 6, 7)]
         self.assertCountEqual(counts, range(1, 7))
         self.assertEqual((self.directory / "run-2.zcast").read_text(), "old")
+
+    def test_a_file_that_cannot_be_made_costs_only_its_own_program(self):
+        (self.directory / "out").mkdir()
+        record = self.command("record", "-o", "out/run.zcast", "--accept", DESK)
+        first = self.device_puppet(ZONECAST_CONNECT=DESK)
+        wait_for_phrase(record, "recording puppet")
+        (self.directory / "out").rename(self.directory / "moved")
+        second = self.device_puppet(ZONECAST_CONNECT=DESK)
+        wait_for_phrase(record, "cannot write to")
+        second.kill()
+        first.do("ticks", 7)
+        first.finish(stderr=saying())
+        self.interrupt(record, status=1)
+        self.assertEqual(self.zone_counts("moved/run-1.zcast"), {"tick": 7})
 
     def test_retries_until_someone_waits_and_looks_names_up(self):
         puppet = self.puppet(ZONECAST_CONNECT="localhost:9000")

@@ -1,12 +1,13 @@
 """TLS between two machines: who gets in, what each side is told, and the tunnel."""
 
 import csv
+import os
 import re
 from collections import Counter
 
 import harness
 import remote
-from profiled import ONE_DIAGNOSTIC, listeners, program, serials
+from profiled import ONE_DIAGNOSTIC, Puppet, listeners, program, serials
 from remote import DESK, DEVICE, saying, wait_for_phrase
 from test_access import read_to_end
 from viewer import PROTOCOLS, Refused, greeting
@@ -107,6 +108,15 @@ class Token(Test):
         said += self.assert_door_closed(self.settings, "too short")
         self.assertNotIn(self.secret[:32], said)
         self.record(self.options).finish(1, saying("too short"))
+
+    def test_a_set_gid_program_does_not_listen_without_the_token_that_it_ignores(self):
+        sanitized = b"san_init" in program("stacks/host-static").read_bytes()
+        if os.geteuid() != 0 or harness.EMULATED or sanitized:
+            self.skipTest("it takes root outside a user namespace, and no sanitizer")
+        set_gid = harness.installed("setpriv"), "--egid=1", "--keep-groups"
+        host = self.start(*set_gid, program("stacks/host-static"), env=self.settings, kind=Puppet)
+        self.assertEqual((host.do("port"), listeners()), (0, set()))
+        host.finish(stderr=saying("set-uid"))
 
     def test_openssl_shakes_hands_with_forward_secrecy(self):
         puppet = self.device_puppet(**self.settings)
