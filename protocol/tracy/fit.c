@@ -179,6 +179,10 @@ ZC_HOT bool fit(struct zc_tracy *tracy, struct zc_reader *reader, enum zc_kind k
     /* The viewer keeps a thread's track for good, and a later thread may get the same id. */
     if (skips_repair(kind) || (kind != ZC_EV_THREAD_EXIT && zc_repair(&tracy->state, &event)))
         send(tracy, &event);
+
+    /* A thread that found no memory would lose its releases, and leave the viewer's locks held. */
+    if (kind == ZC_EV_THREAD && event.id && !tracy->state.thread)
+        tracy->wire.out->failed = true;
     return true;
 }
 
