@@ -9,7 +9,7 @@ enum {
     SEEN_SIZE = 8 << 20
 };
 
-bool zc_texts_admit_checked(struct zc_texts *texts, struct zc_event event)
+bool zc_texts_admit_checked(struct zc_texts *texts, const void *text, size_t size)
 {
     if (texts->count >= ZC_TEXTS_MAX)
         return false;
@@ -17,11 +17,15 @@ bool zc_texts_admit_checked(struct zc_texts *texts, struct zc_event event)
         texts->count++;
         return true;
     }
-    uint64_t hash = event.kind == ZC_EV_ZONE_VALUE ? XXH3_64bits(&event.value, sizeof event.value)
-                                                   : XXH3_64bits(event.text, event.size);
-    uint8_t *byte = &texts->seen[hash / 8 % SEEN_SIZE];
-    texts->count += !(*byte >> hash % 8 & 1);
-    *byte |= (uint8_t)(1 << hash % 8);
+    uint32_t bit = (uint32_t)(XXH3_64bits(text, size) % (SEEN_SIZE * UINT64_C(8)));
+    __builtin_prefetch(&texts->seen[bit / 8]);
+
+    uint32_t *slot = &texts->uncounted[texts->turn++ % ZC_TEXTS_LAG];
+    uint32_t earlier = *slot;
+    *slot = bit;
+    uint8_t *byte = &texts->seen[earlier / 8];
+    texts->count += !(*byte >> earlier % 8 & 1);
+    *byte |= (uint8_t)(1 << earlier % 8);
     return true;
 }
 

@@ -29,15 +29,25 @@ Test(texts, at_first_each_counts_and_no_memory_is_needed)
     cr_assert_eq(memory_in_use(), 0);
 }
 
+/* What a text adds to the count, once that has caught up. */
+static uint32_t admit_often(struct zc_event event)
+{
+    uint32_t added = 0;
+    for (int i = 0; i <= ZC_TEXTS_LAG; i++)
+        added += admit(event);
+    return added;
+}
+
 Test(texts, later_only_new_texts_and_values_count)
 {
     texts.count = ZC_TEXTS_UNCHECKED;
-    cr_assert_eq(admit(EVENT(MESSAGE, TEXT("same"))), 1);
-    cr_assert_eq(admit(EVENT(ZONE_TEXT, TEXT("same"))), 0);
-    cr_assert_eq(admit(EVENT(ZONE_TEXT, TEXT("other"))), 1);
-    cr_assert_eq(admit(EVENT(ZONE_VALUE, .value = 1)), 1);
-    cr_assert_eq(admit(EVENT(ZONE_VALUE, .value = 2)), 1);
-    cr_assert_eq(admit(EVENT(ZONE_VALUE, .value = 1)), 0);
+    admit_often(EVENT(MESSAGE, TEXT("first")));
+    cr_assert_eq(admit_often(EVENT(MESSAGE, TEXT("same"))), 1);
+    cr_assert_eq(admit_often(EVENT(ZONE_TEXT, TEXT("same"))), 0);
+    cr_assert_eq(admit_often(EVENT(ZONE_TEXT, TEXT("other"))), 1);
+    cr_assert_eq(admit_often(EVENT(ZONE_VALUE, .value = 1)), 1);
+    cr_assert_eq(admit_often(EVENT(ZONE_VALUE, .value = 2)), 1);
+    cr_assert_eq(admit_often(EVENT(ZONE_VALUE, .value = 1)), 0);
 }
 
 Test(texts, without_memory_each_counts)
