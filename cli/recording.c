@@ -15,7 +15,9 @@ struct shown recording_show_amount(const struct recording *recording)
 
 static void take(void *context, const struct zc_event *event)
 {
-    capture_take(&((struct recording *)context)->capture, event);
+    struct capture *capture = &((struct recording *)context)->capture;
+    capture_take(capture, event);
+    labels_forget(&capture->labels, event);
 }
 
 static void on_received(void *context, const uint8_t *frames, size_t size)
@@ -63,6 +65,7 @@ bool recording_conclude(struct recording *recording, const char *death)
         say("wrote %s: %s", output->name, recording_show_amount(recording).text);
     else if (link->outcome == LINK_LOST)
         say("%s closed the connection before it sent anything", link->name);
+    labels_free(&recording->capture.labels);
     source_free(link->source);
     return output->kept && closed && !recording->failed && link->outcome != LINK_FAILED;
 }

@@ -235,7 +235,7 @@ void zc_door_after_fork(void)
     close_descriptors();
 
     /* It may have been in mid-change, so it cannot be freed. Leak checkers need to see it kept. */
-    static struct zc_tls *volatile parents_tls __attribute__((used));
+    static struct zc_tls *volatile parents_tls __attribute__((used, unused));
     parents_tls = door.tls;
     door = (struct door){0};
 }

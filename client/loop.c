@@ -380,7 +380,7 @@ void zc_loop_after_fork(void)
     zc_bell_after_fork();
 
     /* It may have been in mid-change, so it cannot be freed. Leak checkers need to see it kept. */
-    static struct ev_loop *volatile parents_loop __attribute__((used));
+    static struct ev_loop *volatile parents_loop __attribute__((used, unused));
     parents_loop = loop.ev;
     loop = (struct loop){0};
     drain = (struct zc_drain){0};

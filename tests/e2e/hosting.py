@@ -5,7 +5,6 @@ from pathlib import Path
 
 import harness
 import profiled
-from profiled import program
 
 RACING = "host/puppet-racing"
 
@@ -41,12 +40,6 @@ class Test(profiled.Test):
     def setUp(self):
         super().setUp()
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-
-    def skip_under(self, sanitizers, why):
-        """`sanitizers` has any of "asan" and "tsan"."""
-        image = program("puppet").read_bytes()
-        if any(f"__{name}_init".encode() in image for name in sanitizers.split()):
-            self.skipTest(f"the sanitizer {why}")
 
     def skip_if_emulated(self, why):
         if harness.EMULATED:

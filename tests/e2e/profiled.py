@@ -75,6 +75,12 @@ class Test(harness.Test):
     def puppet(self, name="puppet", **env):
         return self.start(program(name), env=env, kind=Puppet)
 
+    def skip_under(self, sanitizers, why):
+        """`sanitizers` has any of "asan" and "tsan"."""
+        image = program("puppet").read_bytes()
+        if any(f"__{name}_init".encode() in image for name in sanitizers.split()):
+            self.skipTest(f"the sanitizer {why}")
+
     def new_socket(self):
         connection = self.enterContext(socket.socket())
         connection.settimeout(harness.DEADLINE)

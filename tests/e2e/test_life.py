@@ -229,8 +229,7 @@ class Exit:
         self.assertGreaterEqual(min(zone.end for zone in capture.zones), capture.messages[0].time)
 
     def test_pthread_exit_from_main_ends_the_process(self):
-        if b"__tsan_init" in program("puppet").read_bytes():
-            self.skipTest("ThreadSanitizer's own thread keeps any process alive")
+        self.skip_under("tsan", "has a thread that keeps any process alive")
         if harness.EMULATED:
             self.skipTest("qemu has a thread of its own, and makes up /proc/self/stat")
         puppet, viewer = self.watched_puppet()

@@ -15,6 +15,8 @@ TOO_MANY = 1_500_000
 
 class Racing(hosting.Test):
     def begin(self, watched=True, **env):
+        # A race against exit leaves the puppet's threads unjoined.
+        env["TSAN_OPTIONS"] = env.get("TSAN_OPTIONS", "") + ":report_thread_leaks=0"
         if watched:
             self.program, self.viewer = self.watched_puppet(RACING, **env)
         else:

@@ -192,6 +192,7 @@ class Token(Test):
         self.assertEqual(self.zone_counts("out.zcast")["last"], 100000)
 
     def test_a_host_that_closes_our_descriptors_is_dialled_in_again(self):
+        self.skip_under("tsan", "reports the closing of another thread's descriptor as a race")
         record = self.command(
             "record", "-o", "out.zcast", *self.options, "--accept", DESK, ready="waiting"
         )
