@@ -330,16 +330,14 @@ class Queries(Hosted, profiled.Test):
         self.assert_starts(capture.zones[1].stack, ["leaf", "thread_main"])
 
     def test_the_worker_does_not_keep_the_process_alive(self):
-        if has_library(self.host, "tsan"):
-            self.skipTest("ThreadSanitizer's own thread never ends")
+        self.skip_under("tsan", "has a thread that never ends")
         if harness.EMULATED:
             self.skipTest("qemu's own thread never ends")
         self.host.write_line("end_thread")
         self.finish(self.host, self.viewer)
 
     def test_a_child_of_fork_starts_a_worker_of_its_own(self):
-        if has_library(self.host, "libtsan") or has_library(self.host, "libasan"):
-            self.skipTest("sanitizers do not follow a fork with threads")
+        self.skip_under("asan tsan", "does not follow a fork with threads")
         if harness.EMULATED:
             self.skipTest("qemu does not follow a fork with threads")
         self.assertEqual(self.host.do("forked"), 0)
