@@ -72,3 +72,7 @@ foreach name, library : {'native': zonecast_dep, 'floor': []}
     override_options: bench_options,
   )
 endforeach
+
+foreach part : ['dropin', 'export', 'files', 'packaging', 'report', 'sampling', 'stock', 'tracks']
+  subdir(part)
+endforeach

@@ -48,75 +48,75 @@ struct shown capture_show_start(const struct capture *capture)
     return shown;
 }
 
-void capture_write_process(const struct capture *capture, struct json *json)
+void capture_write_process(const struct capture *capture, struct zc_json *json)
 {
     const struct zc_process *process = &capture->decoder->process;
-    json_string(json, "program", process->name);
-    json_uint(json, "pid", process->pid);
-    json_string(json, "started", capture_show_start(capture).text);
-    json_string(json, "host", process->host);
+    zc_json_string(json, "program", process->name);
+    zc_json_uint(json, "pid", process->pid);
+    zc_json_string(json, "started", capture_show_start(capture).text);
+    zc_json_string(json, "host", process->host);
 }
 
-void capture_write_totals(const struct capture *capture, struct json *json)
+void capture_write_totals(const struct capture *capture, struct zc_json *json)
 {
     const struct zc_decoder *decoder = capture->decoder;
-    json_uint(json, "duration", capture_duration(capture));
-    json_uint(json, "events", capture_events(capture));
-    json_uint(json, "gaps", capture->gaps);
-    json_uint(json, "missed", decoder->missed);
-    json_uint(json, "drops", decoder->state.drops);
-    json_uint(json, "repairs", decoder->state.repairs);
-    json_bool(json, "complete", decoder->complete);
-    json_uint(json, "damaged_bytes", decoder->damaged_bytes);
+    zc_json_uint(json, "duration", capture_duration(capture));
+    zc_json_uint(json, "events", capture_events(capture));
+    zc_json_uint(json, "gaps", capture->gaps);
+    zc_json_uint(json, "missed", decoder->missed);
+    zc_json_uint(json, "drops", decoder->state.drops);
+    zc_json_uint(json, "repairs", decoder->state.repairs);
+    zc_json_bool(json, "complete", decoder->complete);
+    zc_json_uint(json, "damaged_bytes", decoder->damaged_bytes);
 }
 
-void capture_write_location(const struct capture *capture, struct json *json, uint32_t location)
+void capture_write_location(const struct capture *capture, struct zc_json *json, uint32_t location)
 {
-    json_text(json, "name", zc_names_label(capture->decoder->names, location));
+    zc_json_text(json, "name", zc_names_label(capture->decoder->names, location));
     capture_write_source(capture, json, location);
 }
 
-void capture_write_source(const struct capture *capture, struct json *json, uint32_t location)
+void capture_write_source(const struct capture *capture, struct zc_json *json, uint32_t location)
 {
     const struct zc_names *names = capture->decoder->names;
     const struct zc_location *source = zc_names_location(names, location);
-    json_text(json, "function", zc_names_string(names, source->function));
-    json_text(json, "file", zc_names_string(names, source->file));
-    json_uint(json, "line", source->line);
+    zc_json_text(json, "function", zc_names_string(names, source->function));
+    zc_json_text(json, "file", zc_names_string(names, source->file));
+    zc_json_uint(json, "line", source->line);
 }
 
-static void write_label(const struct capture *capture, struct json *json, const char *key,
+static void write_label(const struct capture *capture, struct zc_json *json, const char *key,
                         uint32_t name)
 {
     if (name)
-        json_text(json, key, zc_names_string(capture->decoder->names, name));
+        zc_json_text(json, key, zc_names_string(capture->decoder->names, name));
 }
 
-void capture_write_category(const struct capture *capture, struct json *json, uint32_t category)
+void capture_write_category(const struct capture *capture, struct zc_json *json, uint32_t category)
 {
-    json_uint(json, "category", category);
+    zc_json_uint(json, "category", category);
     write_label(capture, json, "category_name", label_in(&capture->labels.categories, category));
 }
 
-void capture_write_gpu(const struct capture *capture, struct json *json, uint8_t gpu)
+void capture_write_gpu(const struct capture *capture, struct zc_json *json, uint8_t gpu)
 {
-    json_uint(json, "gpu", gpu);
+    zc_json_uint(json, "gpu", gpu);
     write_label(capture, json, "gpu_name", label_in(&capture->labels.gpus, gpu));
 }
 
-void capture_write_description(const struct capture *capture, struct json *json, const char *key,
+void capture_write_description(const struct capture *capture, struct zc_json *json, const char *key,
                                const struct zc_event *event)
 {
     char line[ZC_DESCRIPTION_MAX];
-    json_text(json, key, zc_describe(line, event, capture->decoder->names));
+    zc_json_text(json, key, zc_describe(line, event, capture->decoder->names));
 }
 
-void write_plot_value(struct json *json, const char *key, const struct zc_event *point)
+void write_plot_value(struct zc_json *json, const char *key, const struct zc_event *point)
 {
     if (point->kind == ZC_EV_PLOT_INT)
-        json_int(json, key, (int64_t)point->value);
+        zc_json_int(json, key, (int64_t)point->value);
     else if (point->kind == ZC_EV_PLOT_FLOAT)
-        json_float(json, key, (float)zc_plot_value(point));
+        zc_json_float(json, key, (float)zc_plot_value(point));
     else
-        json_double(json, key, zc_plot_value(point));
+        zc_json_double(json, key, zc_plot_value(point));
 }

@@ -2,9 +2,9 @@
 #ifndef ZC_CLI_CAPTURE_H
 #define ZC_CLI_CAPTURE_H
 
-#include "cli/json.h"
 #include "cli/labels.h"
 #include "cli/show.h"
+#include "formats/json.h"
 #include "protocol/decoder.h"
 
 /* What the decoder does not keep by itself. All zeros, with `decoder` set, is the start. */
@@ -46,17 +46,17 @@ struct shown capture_show_faults(const struct capture *capture);
 struct shown capture_show_start(const struct capture *capture);
 
 /* These add fields to an open object. */
-void capture_write_process(const struct capture *capture, struct json *json);
-void capture_write_totals(const struct capture *capture, struct json *json);
-void capture_write_location(const struct capture *capture, struct json *json, uint32_t location);
-void capture_write_source(const struct capture *capture, struct json *json, uint32_t location);
-void capture_write_category(const struct capture *capture, struct json *json, uint32_t category);
-void capture_write_gpu(const struct capture *capture, struct json *json, uint8_t gpu);
-void capture_write_description(const struct capture *capture, struct json *json, const char *key,
+void capture_write_process(const struct capture *capture, struct zc_json *json);
+void capture_write_totals(const struct capture *capture, struct zc_json *json);
+void capture_write_location(const struct capture *capture, struct zc_json *json, uint32_t location);
+void capture_write_source(const struct capture *capture, struct zc_json *json, uint32_t location);
+void capture_write_category(const struct capture *capture, struct zc_json *json, uint32_t category);
+void capture_write_gpu(const struct capture *capture, struct zc_json *json, uint8_t gpu);
+void capture_write_description(const struct capture *capture, struct zc_json *json, const char *key,
                                const struct zc_event *event);
 
 /* The value of a plot point, as exactly as the program gave it. */
-void write_plot_value(struct json *json, const char *key, const struct zc_event *point);
+void write_plot_value(struct zc_json *json, const char *key, const struct zc_event *point);
 
 static inline float float_of(uint32_t bits)
 {

@@ -118,6 +118,15 @@ void flush_output(void)
     die("cannot write to standard output: %s", strerror(errno));
 }
 
+static void write_output(void *unused, const void *bytes, size_t size)
+{
+    (void)unused;
+    fwrite(bytes, 1, size, stdout);
+    flush_output();
+}
+
+const struct zc_outlet standard_output = {write_output, NULL};
+
 size_t screen_columns(int fd)
 {
     const char *setting = getenv("COLUMNS");

@@ -2,6 +2,8 @@
 #ifndef ZC_CLI_COMMAND_H
 #define ZC_CLI_COMMAND_H
 
+#include "formats/outlet.h"
+
 #include <getopt.h>
 #include <stddef.h>
 
@@ -44,6 +46,9 @@ void clear_progress(void);
 
 /* Exits if anything could not be written. */
 void flush_output(void);
+
+/* Writes and flushes. */
+extern const struct zc_outlet standard_output;
 
 /* The columns of the terminal on `fd`; else $COLUMNS; else 120. */
 size_t screen_columns(int fd);

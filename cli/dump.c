@@ -7,13 +7,13 @@ struct dump {
 
     /* The current thread as it last was. The decoder has forgotten it at an exit or a leave. */
     struct zc_thread thread;
-    struct json json;
+    struct zc_json json;
 };
 
-static void open_line(struct json *json, const char *event)
+static void open_line(struct zc_json *json, const char *event)
 {
-    json_open(json, NULL, '{');
-    json_string(json, "event", event);
+    zc_json_open(json, NULL, '{');
+    zc_json_string(json, "event", event);
 }
 
 static void introduce(struct dump *dump)
@@ -23,18 +23,18 @@ static void introduce(struct dump *dump)
     dump->introduced = true;
     open_line(&dump->json, "process");
     capture_write_process(&dump->capture, &dump->json);
-    json_close(&dump->json, '}');
+    zc_json_close(&dump->json, '}');
 }
 
 static void write_event(struct dump *dump, const struct zc_event *event)
 {
     const struct zc_decoder *decoder = dump->capture.decoder;
-    struct json *json = &dump->json;
+    struct zc_json *json = &dump->json;
     open_line(json, dump_kind_name(event->kind));
     dump_write_fields(&(struct dump_line){json, &dump->capture, event, &dump->thread});
     if (event->kind != ZC_EV_GAP && (decoder->unwinding || decoder->follower.restoring))
-        json_bool(json, "implied", true);
-    json_close(json, '}');
+        zc_json_bool(json, "implied", true);
+    zc_json_close(json, '}');
 }
 
 static void take(void *context, const struct zc_event *event)
@@ -56,7 +56,7 @@ static void take(void *context, const struct zc_event *event)
 static void after_read(void *context, uint64_t file_size)
 {
     (void)file_size;
-    json_flush(&((struct dump *)context)->json);
+    zc_json_flush(&((struct dump *)context)->json);
 }
 
 static int run(int argc, char **argv)
@@ -65,7 +65,7 @@ static int run(int argc, char **argv)
     }
     const char *path = file_operand(&dump_command, argc, argv);
 
-    struct dump dump = {0};
+    struct dump dump = {.json.out = standard_output};
     struct source *source = source_new((struct zc_sink){take, &dump});
     dump.capture.decoder = source->decoder;
     source->symbols_first = true;
@@ -74,8 +74,8 @@ static int run(int argc, char **argv)
     introduce(&dump);
     open_line(&dump.json, "summary");
     capture_write_totals(&dump.capture, &dump.json);
-    json_close(&dump.json, '}');
-    json_flush(&dump.json);
+    zc_json_close(&dump.json, '}');
+    zc_json_flush(&dump.json);
 
     int status = source_verdict(source, path);
     labels_free(&dump.capture.labels);

@@ -6,7 +6,7 @@
 
 static void write_name(const struct dump_line *line, const char *key, uint32_t name)
 {
-    json_text(line->json, key, zc_names_string(line->capture->decoder->names, name));
+    zc_json_text(line->json, key, zc_names_string(line->capture->decoder->names, name));
 }
 
 static void write_color(const struct dump_line *line, uint32_t color)
@@ -15,7 +15,7 @@ static void write_color(const struct dump_line *line, uint32_t color)
     for (int i = 0; i < 6; i++)
         text[6 - i] = "0123456789abcdef"[color >> 4 * i & 15];
     if (color)
-        json_string(line->json, "color", text);
+        zc_json_string(line->json, "color", text);
 }
 
 /* Writes one of `words`, or a number from a later version that has no word yet. */
@@ -23,29 +23,29 @@ static void write_word(const struct dump_line *line, const char *key, const char
                        size_t count, uint64_t number)
 {
     if (number < count)
-        json_string(line->json, key, words[number]);
+        zc_json_string(line->json, key, words[number]);
     else
-        json_uint(line->json, key, number);
+        zc_json_uint(line->json, key, number);
 }
 
-static void write_stack_frame(struct json *json, const struct zc_stack_frame *frame)
+static void write_stack_frame(struct zc_json *json, const struct zc_stack_frame *frame)
 {
-    json_open(json, NULL, '{');
+    zc_json_open(json, NULL, '{');
     if (*frame->function)
-        json_string(json, "function", frame->function);
+        zc_json_string(json, "function", frame->function);
     if (*frame->file) {
-        json_string(json, "file", frame->file);
-        json_uint(json, "line", frame->line);
+        zc_json_string(json, "file", frame->file);
+        zc_json_uint(json, "line", frame->line);
     }
     if (frame->inlined)
-        json_bool(json, "inlined", true);
+        zc_json_bool(json, "inlined", true);
     if (!zc_is_text_address(frame->address))
-        json_address(json, "address", zc_address_in(0, frame->address));
+        zc_json_address(json, "address", zc_address_in(0, frame->address));
     if (*frame->module) {
-        json_string(json, "module", frame->module);
-        json_address(json, "offset", frame->offset);
+        zc_json_string(json, "module", frame->module);
+        zc_json_address(json, "offset", frame->offset);
     }
-    json_close(json, '}');
+    zc_json_close(json, '}');
 }
 
 static void write_stack(const struct dump_line *line, uint32_t stack)
@@ -54,15 +54,15 @@ static void write_stack(const struct dump_line *line, uint32_t stack)
     if (!stack)
         return;
     size_t count = zc_decoder_frames(line->capture->decoder, stack, frames, ZC_COUNT(frames));
-    json_open(line->json, "stack", '[');
+    zc_json_open(line->json, "stack", '[');
     for (size_t i = 0; i < count; i++)
         write_stack_frame(line->json, &frames[i]);
-    json_close(line->json, ']');
+    zc_json_close(line->json, ']');
 }
 
 static void write_thread(const struct dump_line *line)
 {
-    json_uint(line->json, "thread", line->thread->id);
+    zc_json_uint(line->json, "thread", line->thread->id);
     if (line->thread->name)
         write_name(line, "thread_name", line->thread->name);
     if (line->thread->fiber)
@@ -74,14 +74,14 @@ static void write_zone(const struct dump_line *line)
     const struct zc_event *event = line->event;
     const struct zc_decoder *decoder = line->capture->decoder;
     size_t open = zc_stack_depth(&decoder->state.track->stack);
-    json_uint(line->json, "depth", open - (event->kind != ZC_EV_ZONE_END));
+    zc_json_uint(line->json, "depth", open - (event->kind != ZC_EV_ZONE_END));
     if (event->kind != ZC_EV_ZONE_BEGIN)
-        json_text(line->json, "name", zc_names_label(decoder->names, event->id));
+        zc_json_text(line->json, "name", zc_names_label(decoder->names, event->id));
 
     if (event->kind == ZC_EV_ZONE_COLOR)
         write_color(line, event->aux);
     else if (event->kind == ZC_EV_ZONE_VALUE)
-        json_uint(line->json, "value", event->value);
+        zc_json_uint(line->json, "value", event->value);
 }
 
 static void write_message(const struct dump_line *line)
@@ -100,7 +100,7 @@ void dump_write_crash(const struct dump_line *line)
 
 static void write_fiber_group(const struct dump_line *line)
 {
-    json_int(line->json, "group", (int32_t)line->event->aux);
+    zc_json_int(line->json, "group", (int32_t)line->event->aux);
 }
 
 static void write_point(const struct dump_line *line)
@@ -112,14 +112,14 @@ static void write_plot_config(const struct dump_line *line)
 {
     static const char *const formats[] = {"number", "bytes", "percent", "watts"};
     WRITE_WORD(line, "format", formats, line->event->value & 0xff);
-    json_bool(line->json, "step", line->event->value >> 8 & 0xff);
-    json_bool(line->json, "fill", line->event->value >> 16 & 0xff);
+    zc_json_bool(line->json, "step", line->event->value >> 8 & 0xff);
+    zc_json_bool(line->json, "fill", line->event->value >> 16 & 0xff);
     write_color(line, line->event->aux);
 }
 
 static void write_frame(const struct dump_line *line)
 {
-    json_text(line->json, "name", capture_frame_set(line->capture, line->event->id));
+    zc_json_text(line->json, "name", capture_frame_set(line->capture, line->event->id));
 }
 
 static void write_app_info(const struct dump_line *line)
@@ -130,11 +130,11 @@ static void write_app_info(const struct dump_line *line)
 static void write_memory(const struct dump_line *line)
 {
     const struct zc_event *event = line->event;
-    json_text(line->json, "pool", capture_pool(line->capture, event->id));
+    zc_json_text(line->json, "pool", capture_pool(line->capture, event->id));
     if (event->kind != ZC_EV_DISCARD)
-        json_address(line->json, "address", event->value);
+        zc_json_address(line->json, "address", event->value);
     if (event->kind == ZC_EV_ALLOC)
-        json_uint(line->json, "size", zc_alloc_size(event));
+        zc_json_uint(line->json, "size", zc_alloc_size(event));
     write_stack(line, event->kind == ZC_EV_ALLOC ? zc_alloc_stack(event) : event->aux);
 }
 
@@ -142,15 +142,15 @@ static void write_lock(const struct dump_line *line)
 {
     const struct zc_event *event = line->event;
     uint32_t name = label_in(&line->capture->labels.locks, event->value);
-    json_uint(line->json, "lock", event->value);
-    json_text(line->json, "name", capture_lock(line->capture, event->id, name));
+    zc_json_uint(line->json, "lock", event->value);
+    zc_json_text(line->json, "name", capture_lock(line->capture, event->id, name));
     capture_write_source(line->capture, line->json, event->id);
     if (event->kind == ZC_EV_LOCK_MARK) {
-        json_open(line->json, "mark", '{');
+        zc_json_open(line->json, "mark", '{');
         capture_write_source(line->capture, line->json, event->aux);
-        json_close(line->json, '}');
+        zc_json_close(line->json, '}');
     } else if (event->kind < ZC_EV_LOCK_MARK) {
-        json_bool(line->json, "shared", event->kind >= ZC_EV_LOCK_WAIT_SHARED);
+        zc_json_bool(line->json, "shared", event->kind >= ZC_EV_LOCK_WAIT_SHARED);
     }
 }
 
@@ -159,12 +159,12 @@ static void write_gpu(const struct dump_line *line)
     const struct zc_event *event = line->event;
     capture_write_gpu(line->capture, line->json, zc_gpu_of(event));
     if (event->kind <= ZC_EV_GPU_TIME)
-        json_uint(line->json, "query",
-                  (uint16_t)(event->kind == ZC_EV_GPU_TIME ? event->id : event->value));
+        zc_json_uint(line->json, "query",
+                     (uint16_t)(event->kind == ZC_EV_GPU_TIME ? event->id : event->value));
     if (event->kind >= ZC_EV_GPU_TIME && event->kind != ZC_EV_GPU_NAME)
-        json_int(line->json, "ticks", (int64_t)event->value);
+        zc_json_int(line->json, "ticks", (int64_t)event->value);
     if (event->kind == ZC_EV_GPU_CALIBRATE && event->size >= sizeof(int64_t))
-        json_int(line->json, "elapsed", (int64_t)zc_load64((const uint8_t *)event->text));
+        zc_json_int(line->json, "elapsed", (int64_t)zc_load64((const uint8_t *)event->text));
 }
 
 static void write_new_gpu(const struct dump_line *line)
@@ -174,29 +174,29 @@ static void write_new_gpu(const struct dump_line *line)
                                        "cuda",       "rocm",       "webgpu"};
     write_gpu(line);
     WRITE_WORD(line, "api", apis, line->event->id >> 8 & 0xff);
-    json_float(line->json, "period", float_of(line->event->aux));
-    json_bool(line->json, "calibrated", line->event->id & ZC_GPU_CALIBRATED);
+    zc_json_float(line->json, "period", float_of(line->event->aux));
+    zc_json_bool(line->json, "calibrated", line->event->id & ZC_GPU_CALIBRATED);
 }
 
 static void write_image_data(const struct dump_line *line)
 {
-    json_uint(line->json, "offset", line->event->value);
-    json_hex(line->json, "data", (struct zc_text){line->event->text, line->event->size});
+    zc_json_uint(line->json, "offset", line->event->value);
+    zc_json_hex(line->json, "data", (struct zc_text){line->event->text, line->event->size});
 }
 
 static void write_image(const struct dump_line *line)
 {
-    json_uint(line->json, "width", line->event->aux & 0xffff);
-    json_uint(line->json, "height", line->event->aux >> 16);
-    json_uint(line->json, "frames_ago", line->event->id & 0xff);
-    json_bool(line->json, "bottom_up", line->event->id >> 8 & 1);
+    zc_json_uint(line->json, "width", line->event->aux & 0xffff);
+    zc_json_uint(line->json, "height", line->event->aux >> 16);
+    zc_json_uint(line->json, "frames_ago", line->event->id & 0xff);
+    zc_json_bool(line->json, "bottom_up", line->event->id >> 8 & 1);
 }
 
 static void write_section(const struct dump_line *line)
 {
     const struct section *section =
         zc_map_find(&line->capture->labels.sections, line->event->value);
-    json_uint(line->json, "section", line->event->value);
+    zc_json_uint(line->json, "section", line->event->value);
     if (section) {
         write_name(line, "name", section->name);
         capture_write_category(line->capture, line->json, section->category);
@@ -211,33 +211,33 @@ static void write_category(const struct dump_line *line)
 static void write_parameter(const struct dump_line *line)
 {
     static const char *const controls[] = {"integer", "checkbox", "button"};
-    json_uint(line->json, "index", line->event->id);
+    zc_json_uint(line->json, "index", line->event->id);
     write_name(line, "name", line->event->aux);
     WRITE_WORD(line, "kind", controls, line->event->value >> 32);
-    json_int(line->json, "value", (int32_t)line->event->value);
+    zc_json_int(line->json, "value", (int32_t)line->event->value);
 }
 
 static void write_cpu(const struct dump_line *line)
 {
-    json_uint(line->json, "cpu", line->event->id);
-    json_uint(line->json, "core", line->event->aux);
-    json_uint(line->json, "die", line->event->value >> 32);
-    json_uint(line->json, "package", (uint32_t)line->event->value);
+    zc_json_uint(line->json, "cpu", line->event->id);
+    zc_json_uint(line->json, "core", line->event->aux);
+    zc_json_uint(line->json, "die", line->event->value >> 32);
+    zc_json_uint(line->json, "package", (uint32_t)line->event->value);
 }
 
 static void write_cpu_load(const struct dump_line *line)
 {
-    json_float(line->json, "percent", float_of((uint32_t)line->event->value));
+    zc_json_float(line->json, "percent", float_of((uint32_t)line->event->value));
 }
 
 static void write_total(const struct dump_line *line)
 {
-    json_uint(line->json, "total", line->event->value);
+    zc_json_uint(line->json, "total", line->event->value);
 }
 
 static void write_gap(const struct dump_line *line)
 {
-    json_uint(line->json, "missed", line->event->value);
+    zc_json_uint(line->json, "missed", line->event->value);
 }
 
 /* What a line has besides the fields that are its kind's own. */
@@ -318,7 +318,7 @@ void dump_write_fields(const struct dump_line *line)
     const struct zc_event *event = line->event;
     unsigned fields = kinds[event->kind].fields;
     if (fields & TIME)
-        json_int(line->json, "time", capture_time(line->capture, event->time));
+        zc_json_int(line->json, "time", capture_time(line->capture, event->time));
     if (fields & THREAD)
         write_thread(line);
     if (fields & NAME)
@@ -331,7 +331,7 @@ void dump_write_fields(const struct dump_line *line)
         write_stack(line, event->aux);
     }
     if (fields & TEXT)
-        json_text(line->json, "text", (struct zc_text){event->text, event->size});
+        zc_json_text(line->json, "text", (struct zc_text){event->text, event->size});
     if (fields & DESCRIPTION)
         capture_write_description(line->capture, line->json, "text", event);
 }

@@ -5,7 +5,7 @@
 #include "cli/capture.h"
 
 struct dump_line {
-    struct json *json;
+    struct zc_json *json;
     const struct capture *capture;
     const struct zc_event *event;
     const struct zc_thread *thread;

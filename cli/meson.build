@@ -1,40 +1,33 @@
-zonecast_command = executable(
-  'zonecast',
+command_sources = files(
   'access.c',
   'capture.c',
-  'character.c',
-  'collector.c',
   'command.c',
   'dump.c',
   'dump_fields.c',
-  'gpu_zones.c',
-  'histogram.c',
-  'json.c',
   'labels.c',
-  'launch.c',
   'link.c',
   'list.c',
-  'locks.c',
   'main.c',
   'output.c',
   'page.c',
-  'pools.c',
-  'profile.c',
-  'record.c',
-  'recorder.c',
-  'recording.c',
   'relay.c',
-  'report.c',
-  'report_json.c',
-  'report_resources.c',
-  'report_text.c',
   'show.c',
   'signals.c',
   'source.c',
   'table.c',
   'token.c',
   'tunnel.c',
-  'zones.c',
-  dependencies: [protocol_dep, net_dep, cc.find_library('m')],
+)
+command_dependencies = [formats_dep, protocol_dep, net_dep, cc.find_library('m')]
+
+# Each adds to those two lists.
+foreach part : ['export', 'record', 'report', 'top']
+  subdir(part)
+endforeach
+
+zonecast_command = executable(
+  'zonecast',
+  command_sources,
+  dependencies: command_dependencies,
   install: not meson.is_subproject(),
 )

@@ -2,7 +2,7 @@
 #ifndef ZC_CLI_PAGE_H
 #define ZC_CLI_PAGE_H
 
-#include "cli/profile.h"
+#include "cli/report/profile.h"
 #include "cli/table.h"
 
 struct page {

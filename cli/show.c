@@ -1,6 +1,6 @@
 #include "cli/show.h"
 
-#include "cli/character.h"
+#include "formats/character.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -20,7 +20,7 @@ struct shown show(const char *format, ...)
     return shown;
 }
 
-static int write_escape(char *to, struct character character)
+static int write_escape(char *to, struct zc_character character)
 {
     if (character.code == '\n' || character.code == '\t')
         return sprintf(to, "\\%c", character.code == '\n' ? 'n' : 't');
@@ -32,8 +32,8 @@ struct shown show_text(struct zc_text text)
     char escaped[sizeof(struct shown) + 16];
     size_t size = 0;
     for (size_t at = 0; at < text.size && size < sizeof(struct shown);) {
-        struct character character = character_at(text.data + at, text.size - at);
-        if (character.class == CHARACTER_PLAIN) {
+        struct zc_character character = zc_character_at(text.data + at, text.size - at);
+        if (character.class == ZC_CHARACTER_PLAIN) {
             memcpy(escaped + size, text.data + at, character.size);
             size += character.size;
         } else {
@@ -83,7 +83,7 @@ static size_t measure(const char *text, size_t limit, size_t *columns)
     size_t size = strlen(text);
     size_t at = 0;
     for (*columns = 0; at < size;) {
-        struct character character = character_at(text + at, size - at);
+        struct zc_character character = zc_character_at(text + at, size - at);
         int known_width = wcwidth((wchar_t)character.code);
         size_t width = known_width < 0 ? 1 : (size_t)known_width;
         if (width > limit - *columns)

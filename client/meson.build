@@ -31,14 +31,13 @@ client_sources = files(
   'queue.c',
   'search.c',
   'settings.c',
-  'tracy/events.c',
-  'tracy/gpu.c',
-  'tracy/locks.c',
-  'tracy/memory.c',
   'unwind_rules.c',
   'walk.c',
   'worker.c',
 )
+foreach part : ['files', 'gl', 'sampler', 'tracks', 'tracy']
+  subdir(part)
+endforeach
 
 # Only its header is used, inlined.
 stb = dependency('stb', required: get_option('images'), include_type: 'system')
@@ -62,7 +61,7 @@ if libunwind.found()
 endif
 
 client_dependencies = [stb, libunwind, lz4, xxhash, libev, threads]
-client_libraries = [protocol_library, net_library, symbols_library]
+client_libraries = [protocol_library, net_library, symbols_library, formats_library]
 
 zonecast = both_libraries(
   'zonecast',

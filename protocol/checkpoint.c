@@ -35,8 +35,8 @@ static void write_tracks(const struct zc_state *state, struct zc_sink sink)
     ZC_MAP_FOR_EACH (slot, &state->threads) {
         const struct zc_thread *thread = slot->object;
         ZC_SEND(sink, .kind = ZC_EV_THREAD, .id = thread->id);
-        if (thread->name)
-            ZC_SEND(sink, .kind = ZC_EV_THREAD_NAME, .id = thread->name);
+        if (thread->name || thread->process)
+            ZC_SEND(sink, .kind = ZC_EV_THREAD_NAME, .id = thread->name, .aux = thread->process);
         write_zones(&thread->track, sink);
         if (thread->fiber)
             write_fiber(thread->fiber, sink);

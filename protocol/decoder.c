@@ -47,7 +47,7 @@ static void define(struct zc_decoder *decoder, const struct zc_event *event)
 {
     struct zc_process *process = &decoder->process;
     struct zc_text text = {event->text, event->size};
-    struct zc_location location;
+    struct zc_location location = {0};
     struct zc_module module;
     switch (event->kind) {
     case ZC_EV_PROCESS:
@@ -64,8 +64,8 @@ static void define(struct zc_decoder *decoder, const struct zc_event *event)
         zc_names_define_string(decoder->names, event->id, text);
         break;
     case ZC_EV_LOCATION:
-        if (text.size >= sizeof location) {
-            memcpy(&location, text.data, sizeof location);
+        if (text.size >= offsetof(struct zc_location, category)) {
+            memcpy(&location, text.data, zc_min(text.size, sizeof location));
             zc_names_define_location(decoder->names, event->id, &location);
         }
         break;

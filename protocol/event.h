@@ -29,10 +29,14 @@ enum zc_kind {
 
     /* The current thread. */
     ZC_EV_THREAD = 8,       /* id: the thread that is current from here on */
-    ZC_EV_THREAD_NAME = 9,  /* id: name */
+    ZC_EV_THREAD_NAME = 9,  /* id: name; aux: its pid, if that is not the capture's */
     ZC_EV_THREAD_EXIT = 10, /* time */
     ZC_EV_FIBER_ENTER = 11, /* time; id: name; aux: sort group */
     ZC_EV_FIBER_LEAVE = 12, /* time */
+
+    /* More track events. "Arguments" are packed as in arguments.h. */
+    ZC_EV_ZONE_ARGUMENTS = 13, /* id: the zone; text: arguments, which add to any that it has */
+    ZC_EV_INSTANT = 14,        /* time; id: location; aux: a zc_event_scope; text: arguments */
 
     /* No thread. `id` is a name; for a frame mark, 0 is the default set. */
     ZC_EV_PLOT_INT = 16,    /* time; value */
@@ -87,6 +91,42 @@ enum zc_kind {
     ZC_EV_PARAMETER = 65,        /* id: index; aux: name; value: its i32 | kind << 32 */
     ZC_EV_CPU = 66,              /* id: logical CPU; aux: core; value: package | die << 32 */
 
+    ZC_EV_PROCESS_NAME = 67, /* id: a pid that is not the capture's; aux: name */
+    ZC_EV_SAMPLING = 68,     /* value: nanoseconds between samples */
+
+    /* No thread. time; id: a counter, as in counter.h; value: its total, before the multiplier. */
+    ZC_EV_COUNTER_INT = 70,
+    ZC_EV_COUNTER_DOUBLE = 71,
+
+    /*
+     * Of the current thread. time; id: location; value: the program's number for the span or flow;
+     * text: arguments. The later events of a span may be on any thread, and have its begin's `id`.
+     */
+    ZC_EV_ASYNC_BEGIN = 72,
+    ZC_EV_ASYNC_INSTANT = 73,
+    ZC_EV_ASYNC_END = 74,
+    ZC_EV_FLOW_BEGIN = 75, /* A flow joins the zones that enclose its events. */
+    ZC_EV_FLOW_STEP = 76,
+    ZC_EV_FLOW_END = 77,
+
+    /* A whole span of the current thread, told afterwards. It need not nest with the zones. */
+    ZC_EV_COMPLETE = 78, /* time: its end; id: location; value: its length; text: arguments */
+
+    /* time; id: name; aux: FXT's blob type; value: the bytes that follow in more parts; text */
+    ZC_EV_BLOB = 79,
+
+    /* time; id: name; aux: 0 at an address, else FXT's kernel type; value: which; text: arguments
+     */
+    ZC_EV_OBJECT = 80,
+
+    /* From the kernel. Each names its threads itself, and they may be older than other events. */
+    ZC_EV_SAMPLE = 81,       /* time; id: thread; aux: stack */
+    ZC_EV_SAMPLES_LOST = 82, /* time; value: how many more */
+    ZC_EV_SWITCH =
+        83, /* time; id: CPU; aux: a zc_thread_state, for the thread that goes; value: that
+               thread | the one that comes << 32. 0 is a thread that is not traced. */
+    ZC_EV_WAKEUP = 84, /* time; id: CPU; value: the thread that is woken | its waker << 32 */
+
     /* About the capture. */
     ZC_EV_REPAIR = 96,     /* time; aux: a zc_fault; id: its location or name. Once for each. */
     ZC_EV_REPAIRS = 97,    /* time; value: the total so far */
@@ -102,6 +142,8 @@ enum zc_kind {
     ZC_EV_END = 116,      /* time. The capture is complete. */
     ZC_EV_MODULE = 117,   /* text: a struct zc_module */
     ZC_EV_FRAMES = 118, /* value: address; text: packed frames. It may follow the address's use. */
+    ZC_EV_CODE = 119,   /* value: a symbol's address; aux: offset; text: part of its machine code */
+    ZC_EV_SOURCE = 120, /* id: a source file's name; aux: offset; text: part of the file */
 
     /* Only in queues. The drain turns them into the first two kinds. */
     ZC_EV_ZONE_BEGIN_WITH_STACK = 92, /* id: location; aux: stack */
@@ -159,6 +201,22 @@ enum zc_fault {
     ZC_FAULTS
 };
 
+enum zc_event_scope {
+    ZC_EVENT_OF_THREAD,
+    ZC_EVENT_OF_PROCESS,
+    ZC_EVENT_OF_ALL
+};
+
+enum zc_thread_state {
+    ZC_THREAD_PREEMPTED,
+    ZC_THREAD_BLOCKED,
+    ZC_THREAD_UNINTERRUPTIBLE,
+    ZC_THREAD_SUSPENDED,
+    ZC_THREAD_NEW,
+    ZC_THREAD_DYING,
+    ZC_THREAD_DEAD
+};
+
 enum zc_gpu_flags {
     ZC_GPU_CALIBRATED = 1 << 16,
     ZC_GPU_ONE_STACK = 1 << 17 /* Its zones nest across all threads, not on each. */
@@ -187,6 +245,8 @@ static inline bool zc_is_on_timeline(enum zc_kind kind)
     switch (kind) {
     case ZC_EV_ZONE_END ... ZC_EV_MESSAGE:
     case ZC_EV_FIBER_ENTER ... ZC_EV_PLOT_DOUBLE:
+    case ZC_EV_COUNTER_INT ... ZC_EV_SAMPLE:
+    case ZC_EV_SWITCH ... ZC_EV_WAKEUP:
     case ZC_EV_FRAME_MARK ... ZC_EV_FRAME_END:
     case ZC_EV_ALLOC ... ZC_EV_LOCK_MARK:
     case ZC_EV_GPU_BEGIN ... ZC_EV_GPU_TIME:

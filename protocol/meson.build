@@ -1,8 +1,8 @@
-protocol_library = static_library(
-  'protocol',
+protocol_sources = files(
   'block.c',
   'buffer.c',
   'checkpoint.c',
+  'composer.c',
   'decoder.c',
   'describe.c',
   'dialect.c',
@@ -15,30 +15,18 @@ protocol_library = static_library(
   'names.c',
   'native.c',
   'repair.c',
-  'rules/gpus.c',
-  'rules/lasting.c',
-  'rules/locks.c',
-  'rules/memory.c',
-  'rules/sections.c',
   'resolved.c',
   'session.c',
   'stack.c',
   'state.c',
   'text.c',
-  'tracy/answers.c',
-  'tracy/branches.c',
-  'tracy/edges.c',
-  'tracy/fit.c',
-  'tracy/gpus.c',
-  'tracy/images.c',
-  'tracy/locks.c',
-  'tracy/panel.c',
-  'tracy/sections.c',
-  'tracy/sources.c',
-  'tracy/symbols.c',
-  'tracy/texts.c',
-  'tracy/welcome.c',
-  'tracy/wire.c',
+)
+subdir('rules')
+subdir('tracy')
+
+protocol_library = static_library(
+  'protocol',
+  protocol_sources,
   include_directories: internal_headers,
   dependencies: [lz4, xxhash],
   gnu_symbol_visibility: 'hidden',
@@ -54,3 +42,6 @@ protocol_dep = declare_dependency(
   include_directories: internal_headers,
   dependencies: lz4,
 )
+
+# Only the command reads the stream of Tracy's own client.
+subdir('stock')

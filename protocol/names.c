@@ -21,9 +21,10 @@ struct zc_names *zc_names_new(void)
         [ZC_STRING_BLANK] = "",
         [ZC_STRING_SECTIONS] = "Sections",
     };
-    static const struct zc_location overflow = {ZC_STRING_OVERFLOW, ZC_STRING_ZONECAST, 0, 0, 0};
-    static const struct zc_location waiting = {ZC_STRING_WAITING, ZC_STRING_ZONECAST, 0, 0,
-                                               0xc03030};
+    static const struct zc_location overflow = {.name = ZC_STRING_OVERFLOW,
+                                                .function = ZC_STRING_ZONECAST};
+    static const struct zc_location waiting = {
+        .name = ZC_STRING_WAITING, .function = ZC_STRING_ZONECAST, .color = 0xc03030};
 
     struct zc_names *names = zc_alloc(sizeof *names);
     if (!names)
@@ -38,7 +39,7 @@ struct zc_names *zc_names_new(void)
     zc_names_define_location(names, ZC_LOCATION_WAITING, &waiting);
     zc_names_define_location(
         names, ZC_LOCATION_SECTION,
-        &(struct zc_location){ZC_STRING_SECTIONS, ZC_STRING_ZONECAST, 0, 0, 0});
+        &(struct zc_location){.name = ZC_STRING_SECTIONS, .function = ZC_STRING_ZONECAST});
     atomic_init(&names->string_count, ZC_STRING_FIRST);
     atomic_init(&names->location_count, ZC_LOCATION_FIRST);
     return names;

@@ -45,13 +45,14 @@ enum {
     ZC_LOCATIONS_MAX = 65533 /* With 0 unused, as many as a Tracy viewer can hold. */
 };
 
-/* The first three are string handles. */
+/* The first three, and the category, are string handles. */
 struct zc_location {
     uint32_t name;
     uint32_t function;
     uint32_t file;
     uint32_t line;
     uint32_t color;
+    uint32_t category;
 };
 
 /* An executable or shared library, as it was loaded once. Its addresses are those of stack.h. */

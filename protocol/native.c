@@ -40,6 +40,11 @@ static void define(struct native *native, struct zc_event event, struct zc_text 
         flush_definitions(&native->speaker);
 }
 
+void zc_native_define(struct zc_speaker *speaker, const struct zc_event *event)
+{
+    define((struct native *)speaker, *event, (struct zc_text){event->text, event->size});
+}
+
 static void define_new_names(struct native *native)
 {
     const struct zc_names *names = native->capture->names;

@@ -153,6 +153,10 @@ static bool repair_thread_event(struct zc_state *state, struct zc_event *event)
         return exit_thread(state, event);
     case ZC_EV_THREAD_NAME:
         state->thread->name = event->id;
+        state->thread->process = event->aux;
+        return true;
+    case ZC_EV_INSTANT:
+    case ZC_EV_ASYNC_BEGIN ... ZC_EV_COMPLETE:
         return true;
     default: /* An annotation that zc_repair() found not to be for the innermost zone. */
         return zc_fault(state, ZC_FAULT_STRAY_ANNOTATION, event->id,
@@ -230,6 +234,9 @@ bool zc_repair_rest(struct zc_state *state, struct zc_event *event)
     case ZC_EV_THREAD_EXIT:
     case ZC_EV_FIBER_ENTER:
     case ZC_EV_FIBER_LEAVE:
+    case ZC_EV_ZONE_ARGUMENTS:
+    case ZC_EV_INSTANT:
+    case ZC_EV_ASYNC_BEGIN ... ZC_EV_COMPLETE:
         return repair_thread_event(state, event);
     case ZC_EV_FRAME_MARK:
     case ZC_EV_FRAME_START:
@@ -251,7 +258,7 @@ bool zc_repair_rest(struct zc_state *state, struct zc_event *event)
     case ZC_EV_SECTION_END:
         return zc_sections_repair(state, event);
     case ZC_EV_APP_INFO:
-    case ZC_EV_SECTION_CATEGORY ... ZC_EV_CPU:
+    case ZC_EV_SECTION_CATEGORY ... ZC_EV_SAMPLING:
         return zc_lasting_repair(state, event);
     case ZC_EV_REPAIR:
         return is_new_fault(state, event);
@@ -264,6 +271,9 @@ bool zc_repair_rest(struct zc_state *state, struct zc_event *event)
     case ZC_EV_IMAGE_DATA:
     case ZC_EV_IMAGE:
     case ZC_EV_CPU_LOAD:
+    case ZC_EV_COUNTER_INT:
+    case ZC_EV_COUNTER_DOUBLE:
+    case ZC_EV_BLOB ... ZC_EV_WAKEUP:
     case ZC_EV_CHECKPOINT:
     case ZC_EV_GAP:
         return true;

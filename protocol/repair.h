@@ -73,6 +73,7 @@ ZC_HOT bool zc_repair_inline(struct zc_state *state, struct zc_event *event)
         return true;
     }
     case ZC_EV_ZONE_TEXT ... ZC_EV_ZONE_VALUE:
+    case ZC_EV_ZONE_ARGUMENTS:
         if (!track || !*track->stack.top || (event->id && event->id != *track->stack.top))
             return false;
         event->id = *track->stack.top;

@@ -50,4 +50,7 @@ struct zc_speaker *zc_tracy_open(const struct zc_capture *capture, struct zc_buf
                                  const struct zc_dialect *dialect, const uint8_t *checkpoint,
                                  size_t size);
 
+/* Has a native speaker say a definition that is not among the capture's names. */
+void zc_native_define(struct zc_speaker *speaker, const struct zc_event *event);
+
 #endif

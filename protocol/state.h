@@ -32,7 +32,8 @@ struct zc_thread {
     struct zc_fiber *fiber; /* The one that it is running. */
     uint32_t id;
     uint32_t name;
-    bool displaced; /* Another thread took its fiber over, so its leave is late and no mistake. */
+    uint32_t process; /* Its pid, or 0 for the capture's own. */
+    bool displaced;   /* Another thread took its fiber over, so its leave is late and no mistake. */
 };
 
 struct zc_fiber {

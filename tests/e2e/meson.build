@@ -2,7 +2,11 @@ subdir('programs')
 
 python = find_program('python3')
 
-e2e_env = {'ZONECAST_BUILD_DIR': meson.project_build_root(), 'PYTHONDONTWRITEBYTECODE': '1'}
+e2e_env = {
+  'ZONECAST_BUILD_DIR': meson.project_build_root(),
+  'PYTHONDONTWRITEBYTECODE': '1',
+  'PYTHONPATH': meson.current_source_dir(),
+}
 
 # Each name stands for a file test_NAME.py.
 e2e_tests = ['abi', 'access', 'api', 'build', 'history', 'life', 'model', 'repair', 'tracy_tools']
@@ -41,4 +45,8 @@ foreach toolchain : get_option('ocaml')
          env: e2e_env + {'ZONECAST_OCAML': toolchain}, suite: 'ocaml', timeout: 300,
          depends: [bindings, zonecast_command, zonecast.get_static_lib()])
   endforeach
+endforeach
+
+foreach part : ['dropin', 'export', 'files', 'packaging', 'report', 'sampling', 'stock', 'tracks']
+  subdir(part)
 endforeach

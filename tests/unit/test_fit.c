@@ -121,7 +121,7 @@ Test(fit, every_location_that_can_be_defined_reaches_the_viewer)
     capture = capture_new(NULL, 64 * MIB, 0);
     zc_log_add(capture->log, THREAD(1));
     for (uint32_t id = 1; id < ZC_LOCATIONS_MAX; id++) {
-        struct zc_location location = {NAME_ALPHA, NAME_BETA, NAME_FILE, id, 0x112233};
+        struct zc_location location = {NAME_ALPHA, NAME_BETA, NAME_FILE, id, 0x112233, 0};
         zc_names_define_location(capture->names, id, &location);
         zc_log_add(capture->log, BEGIN(id, START + 2 * id));
         zc_log_add(capture->log, END(id, START + 2 * id + 1));

@@ -102,7 +102,7 @@ Test(names, every_description_is_whole_with_the_longest_names)
     const uint32_t both = 100;
     cr_assert(zc_names_define_string(names, both, zc_text_of(long_text)));
     cr_assert(zc_names_define_location(names, both,
-                                       &(struct zc_location){both, both, both, UINT32_MAX, 0}));
+                                       &(struct zc_location){both, both, both, UINT32_MAX, 0, 0}));
     for (uint32_t fault = 0; fault < ZC_FAULTS; fault++) {
         char line[ZC_DESCRIPTION_MAX];
         struct zc_text text = zc_describe(line, &EVENT(REPAIR, .aux = fault, .id = both), names);

@@ -1,0 +1,24 @@
+/* Starts a command to record, and ends as it did. */
+#ifndef ZC_CLI_RECORD_LAUNCH_H
+#define ZC_CLI_RECORD_LAUNCH_H
+
+#include "net/address.h"
+
+#include <sys/types.h>
+
+/*
+ * Picks a free loopback port, and holds it from now on against all but a listener that asks for it
+ * by number. Exits if there is none.
+ */
+void launch_reserve(struct zc_address *address);
+
+/*
+ * Starts the command with ZONECAST_LISTEN set to `listen`. With `divert_output`, its standard
+ * output is our standard error. Returns 0; or says why not and returns the status that a shell has.
+ */
+int launch(pid_t *pid, char **argv, const char *listen, bool divert_output);
+
+/* Returns the exit status in a status from wait(), or dies of the signal in it. */
+int launch_follow(int wait_status);
+
+#endif

@@ -1,0 +1,20 @@
+/* Records one program, from waiting for it to the closing summary. */
+#ifndef ZC_CLI_RECORD_RECORDER_H
+#define ZC_CLI_RECORD_RECORDER_H
+
+#include "net/address.h"
+#include "net/tls.h"
+
+struct recorder_options {
+    const char *path;
+    bool may_replace;
+    double seconds; /* 0 for no limit. */
+    char **command; /* To start and record; or null, to dial the address. */
+    struct zc_address address;
+    struct zc_tls *tls; /* Or null. */
+};
+
+/* Returns the exit status, or dies of the signal that the command died of. */
+int recorder_run(const struct recorder_options *options);
+
+#endif

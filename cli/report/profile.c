@@ -1,0 +1,222 @@
+#include "cli/report/profile.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+static void add_frame(struct frame_stats *set, uint64_t end)
+{
+    histogram_add(&set->durations, end - set->start);
+    struct frame frame = {set->durations.count, set->start, end - set->start};
+    for (struct frame *place = set->slowest; place < set->slowest + SLOWEST_FRAMES; place++) {
+        if (place->number && frame.duration <= place->duration)
+            continue;
+        memmove(place + 1, place,
+                (size_t)(set->slowest + SLOWEST_FRAMES - 1 - place) * sizeof frame);
+        *place = frame;
+        break;
+    }
+}
+
+static void take_frame_event(struct profile *profile, const struct zc_event *event)
+{
+    struct frame_stats *set = allocated(zc_map_get(&profile->frame_sets, event->id, sizeof *set));
+    if (set->start && !profile->capture.decoder->unwinding)
+        add_frame(set, event->time);
+    set->start = event->kind == ZC_EV_FRAME_END ? 0 : event->time;
+}
+
+static long double exact_value(const struct zc_event *point)
+{
+    if (point->kind == ZC_EV_PLOT_INT)
+        return (long double)(int64_t)point->value;
+    return zc_plot_value(point);
+}
+
+static void take_point(struct profile *profile, const struct zc_event *point)
+{
+    struct plot_stats *plot = allocated(zc_map_get(&profile->plots, point->id, sizeof *plot));
+    plot->count++;
+    plot->last = *point;
+
+    long double value = exact_value(point);
+    if (!isfinite(value))
+        return;
+    if (!plot->finite || value < exact_value(&plot->min))
+        plot->min = *point;
+    if (!plot->finite || value > exact_value(&plot->max))
+        plot->max = *point;
+    plot->finite++;
+    plot->sum += value;
+}
+
+static void note_thread(struct profile *profile, const struct zc_thread *thread)
+{
+    uint32_t *name = allocated(zc_map_get(&profile->threads, thread->id, sizeof *name));
+    if (thread->name)
+        *name = thread->name;
+}
+
+static void end_section(struct profile *profile, const struct zc_event *end)
+{
+    const struct section *section = zc_map_find(&profile->capture.labels.sections, end->value);
+    if (!section)
+        return;
+    uint64_t key = (uint64_t)section->category << 32 | section->name;
+    struct section_stats *stats = allocated(zc_map_get(&profile->sections, key, sizeof *stats));
+    spans_add(&stats->spans, section->begin, end->time);
+    stats->cut += section->restored || profile->capture.decoder->unwinding;
+}
+
+static void append(struct zc_buffer *buffer, const void *bytes, size_t size)
+{
+    allocated(zc_buffer_reserve(buffer, size));
+    zc_buffer_append(buffer, bytes, size);
+}
+
+/* Out of line, so that the edges of zones do not pay for its registers. */
+__attribute__((noinline)) static void take_other(struct profile *profile,
+                                                 const struct zc_event *event)
+{
+    const struct zc_decoder *decoder = profile->capture.decoder;
+    capture_take(&profile->capture, event);
+    switch (event->kind) {
+    case ZC_EV_THREAD:
+    case ZC_EV_THREAD_NAME:
+        note_thread(profile, decoder->state.thread);
+        break;
+    case ZC_EV_MESSAGE:
+        profile->messages++;
+        break;
+    case ZC_EV_CRASH:
+        profile->crash = *event;
+        profile->crashed_thread = decoder->state.thread->id;
+        break;
+    case ZC_EV_PLOT_INT:
+    case ZC_EV_PLOT_FLOAT:
+    case ZC_EV_PLOT_DOUBLE:
+        take_point(profile, event);
+        break;
+    case ZC_EV_FRAME_MARK:
+    case ZC_EV_FRAME_START:
+    case ZC_EV_FRAME_END:
+        take_frame_event(profile, event);
+        break;
+    case ZC_EV_ALLOC ... ZC_EV_DISCARD:
+        pools_take(&profile->pools, decoder, event);
+        break;
+    case ZC_EV_LOCK_WAIT ... ZC_EV_LOCK_DESTROY:
+        locks_take(&profile->locks, decoder, event);
+        break;
+    case ZC_EV_GPU_BEGIN ... ZC_EV_GPU_NEW:
+        gpu_zones_take(&profile->gpu_zones, decoder, event);
+        break;
+    case ZC_EV_IMAGE:
+        profile->images++;
+        break;
+    case ZC_EV_SECTION_END:
+        end_section(profile, event);
+        break;
+    case ZC_EV_GAP:
+        pools_take(&profile->pools, decoder, event);
+        locks_take(&profile->locks, decoder, event);
+        gpu_zones_take(&profile->gpu_zones, decoder, event);
+        ZC_MAP_FOR_EACH (slot, &profile->frame_sets)
+            ((struct frame_stats *)slot->object)->start = 0;
+        break;
+    case ZC_EV_REPAIR:
+        append(&profile->repairs, event, sizeof *event);
+        break;
+    case ZC_EV_APP_INFO:
+        append(&profile->app_info, &event->id, sizeof event->id);
+        break;
+    default:
+        break;
+    }
+    labels_forget(&profile->capture.labels, event);
+}
+
+void profile_take(void *context, const struct zc_event *event)
+{
+    struct profile *profile = context;
+    if (event->kind == ZC_EV_ZONE_BEGIN)
+        zones_begin(&profile->zones, profile->capture.decoder, event);
+    else if (event->kind == ZC_EV_ZONE_END)
+        zones_end(&profile->zones, profile->capture.decoder, event);
+    else
+        take_other(profile, event);
+}
+
+void profile_finish(struct profile *profile)
+{
+    locks_finish(&profile->locks);
+}
+
+void profile_free(struct profile *profile)
+{
+    labels_free(&profile->capture.labels);
+    pools_free(&profile->pools);
+    gpu_zones_free(&profile->gpu_zones);
+    zc_map_free(&profile->locks.stats);
+    zc_map_free(&profile->sections);
+    zones_free(&profile->zones);
+    ZC_MAP_FOR_EACH (slot, &profile->frame_sets)
+        histogram_free(&((struct frame_stats *)slot->object)->durations);
+    zc_map_free(&profile->frame_sets);
+    zc_map_free(&profile->plots);
+    zc_map_free(&profile->threads);
+    zc_buffer_free(&profile->app_info);
+    zc_buffer_free(&profile->repairs);
+}
+
+static int compare_keys(const void *left, const void *right)
+{
+    const struct zc_map_slot *a = left, *b = right;
+    return (a->key > b->key) - (a->key < b->key);
+}
+
+static int compare_totals(uint64_t a, uint64_t b, const void *left, const void *right)
+{
+    if (a == b)
+        return compare_keys(left, right);
+    return a < b ? 1 : -1;
+}
+
+static int compare_zones(const void *left, const void *right)
+{
+    const struct zone_stats *a = ((const struct zc_map_slot *)left)->object;
+    const struct zone_stats *b = ((const struct zc_map_slot *)right)->object;
+    return compare_totals(a->total, b->total, left, right);
+}
+
+static int compare_spans(const void *left, const void *right)
+{
+    const struct spans *a = ((const struct zc_map_slot *)left)->object;
+    const struct spans *b = ((const struct zc_map_slot *)right)->object;
+    return compare_totals(a->total, b->total, left, right);
+}
+
+static struct zc_map_slot *sorted(const struct zc_map *map,
+                                  int (*compare)(const void *, const void *))
+{
+    struct zc_map_slot *slots = allocated(calloc(map->count + 1, sizeof *slots));
+    size_t count = 0;
+    ZC_MAP_FOR_EACH (slot, map)
+        slots[count++] = *slot;
+    qsort(slots, count, sizeof *slots, compare);
+    return slots;
+}
+
+struct zc_map_slot *sorted_by_key(const struct zc_map *map)
+{
+    return sorted(map, compare_keys);
+}
+
+struct zc_map_slot *sorted_zones(const struct profile *profile)
+{
+    return sorted(&profile->zones.stats, compare_zones);
+}
+
+struct zc_map_slot *sorted_by_spans(const struct zc_map *map)
+{
+    return sorted(map, compare_spans);
+}

@@ -1,0 +1,83 @@
+/* The statistics of a stream of events. Memory grows with what is named or live, not with length.
+ */
+#ifndef ZC_CLI_REPORT_PROFILE_H
+#define ZC_CLI_REPORT_PROFILE_H
+
+#include "cli/capture.h"
+#include "cli/report/gpu_zones.h"
+#include "cli/report/locks.h"
+#include "cli/report/pools.h"
+#include "cli/report/zones.h"
+
+enum {
+    SLOWEST_FRAMES = 5
+};
+
+struct frame {
+    uint64_t number; /* Among the set's whole frames, from 1. */
+    uint64_t start;
+    uint64_t duration;
+};
+
+/* Only frames with both edges in the capture count. */
+struct frame_stats {
+    struct histogram durations;
+    struct frame slowest[SLOWEST_FRAMES]; /* Slowest first. An unused one has number 0. */
+    uint64_t start;                       /* Of the frame that is open, or 0. */
+};
+
+/* Points are kept as events, so that an integer stays exact. */
+struct plot_stats {
+    uint64_t count;
+    uint64_t finite; /* The points that `sum`, `min` and `max` cover. */
+    long double sum;
+    struct zc_event min, max, last;
+};
+
+struct section_stats {
+    struct spans spans;
+    uint64_t cut; /* Of those, the ones of which only a part was seen. */
+};
+
+/* All zeros, with capture.decoder set, is empty. */
+struct profile {
+    struct capture capture;
+    struct zones zones;
+    struct locks locks;
+    struct gpu_zones gpu_zones;
+    struct zc_map pools;       /* Of struct pool_stats, by name. */
+    struct zc_map sections;    /* Of struct section_stats, by category << 32 | name. */
+    struct zc_map frame_sets;  /* Of struct frame_stats, by name. */
+    struct zc_map plots;       /* Of struct plot_stats, by name. */
+    struct zc_map threads;     /* Of their names as uint32_t, by id. It keeps those that exited. */
+    struct zc_buffer app_info; /* Names as uint32_t, in order. */
+    struct zc_buffer repairs;  /* Their ZC_EV_REPAIR events, in order. */
+    struct zc_event crash;     /* Its kind is ZC_EV_CRASH only if there was one. */
+    uint32_t crashed_thread;
+    uint64_t messages;
+    uint64_t images;
+};
+
+/* A sink, whose context is the profile. */
+void profile_take(void *context, const struct zc_event *event);
+
+/* Call this after the last event, and before reading the statistics or freeing them. */
+void profile_finish(struct profile *profile);
+void profile_free(struct profile *profile);
+
+/*
+ * These return a map's used slots and then an empty one, for the caller to free: in order of key,
+ * which for names is the order of first use; and from the greatest total down, for zones and for
+ * objects that start with a struct spans.
+ */
+struct zc_map_slot *sorted_by_key(const struct zc_map *map);
+struct zc_map_slot *sorted_zones(const struct profile *profile);
+struct zc_map_slot *sorted_by_spans(const struct zc_map *map);
+
+/* The plot must have a finite point. */
+static inline double plot_mean(const struct plot_stats *plot)
+{
+    return (double)(plot->sum / plot->finite);
+}
+
+#endif

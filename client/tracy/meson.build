@@ -1,0 +1,6 @@
+client_sources += files(
+  'events.c',
+  'gpu.c',
+  'locks.c',
+  'memory.c',
+)

@@ -1,0 +1,7 @@
+protocol_sources += files(
+  'gpus.c',
+  'lasting.c',
+  'locks.c',
+  'memory.c',
+  'sections.c',
+)

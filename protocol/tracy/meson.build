@@ -1,0 +1,16 @@
+protocol_sources += files(
+  'answers.c',
+  'branches.c',
+  'edges.c',
+  'fit.c',
+  'gpus.c',
+  'images.c',
+  'locks.c',
+  'panel.c',
+  'sections.c',
+  'sources.c',
+  'symbols.c',
+  'texts.c',
+  'welcome.c',
+  'wire.c',
+)
