@@ -35,6 +35,14 @@ static struct value look_up(const char *option_name, const char *option, const c
     return value;
 }
 
+/* Returns whether we can start all the same: the environment's mistakes give way to the default. */
+static bool refuse(struct value value, const char *what_it_is)
+{
+    zc_diagnose("%s is \"%s\", which is %s%s", value.name, value.text, what_it_is,
+                value.from_program ? "" : "; using the default");
+    return !value.from_program;
+}
+
 bool zc_parse_size(const char *text, uint64_t *size)
 {
     /* Not strtod(), which would take the host's locale, signs, exponents and "nan". */
@@ -69,9 +77,7 @@ static bool load_size(uint64_t *size, struct value value)
 {
     if (!*value.text || zc_parse_size(value.text, size))
         return true;
-    zc_diagnose("%s is \"%s\", which is not a size such as 0, 512K, 64M or 1.5G%s", value.name,
-                value.text, value.from_program ? "" : "; using the default");
-    return !value.from_program;
+    return refuse(value, "not a size such as 0, 512K, 64M or 1.5G");
 }
 
 static bool load_switch(bool *on, struct value value)
@@ -83,9 +89,35 @@ static bool load_switch(bool *on, struct value value)
             return true;
         }
     }
-    zc_diagnose("%s is \"%s\", which is neither 0 nor 1%s", value.name, value.text,
-                value.from_program ? "" : "; using the default");
-    return !value.from_program;
+    return refuse(value, "neither 0 nor 1");
+}
+
+/* Tracy looks only at the first character. */
+static bool tracy_switch_is_on(const char *variable)
+{
+    return *look_up(NULL, NULL, variable).text == '1';
+}
+
+/* Our own setting comes before all of Tracy's. */
+static bool load_sampling(struct zc_settings *settings, const char *option)
+{
+    bool traces = !tracy_switch_is_on("TRACY_NO_SYS_TRACE");
+    bool samples = traces && !tracy_switch_is_on("TRACY_NO_SAMPLING");
+    settings->traces_switches = traces && !tracy_switch_is_on("TRACY_NO_CONTEXT_SWITCH");
+    settings->sample_hz = samples ? ZC_SAMPLE_HZ_UNSET : 0;
+
+    struct value value = look_up("the option sample_hz", option, "ZONECAST_SAMPLE_HZ");
+    if (!*value.text && samples)
+        value = look_up(NULL, NULL, "TRACY_SAMPLING_HZ");
+    if (!*value.text)
+        return true;
+    bool is_number = !value.text[strspn(value.text, "0123456789")];
+    unsigned long rate = strtoul(value.text, NULL, 10);
+    if (strcasecmp(value.text, "off") == 0 || (is_number && rate <= ZC_SAMPLE_HZ_MAX)) {
+        settings->sample_hz = (int)rate;
+        return true;
+    }
+    return refuse(value, "not a whole number from 0 to 1000000");
 }
 
 static bool load_address(struct zc_address *address, struct value value)
@@ -204,7 +236,7 @@ int zc_settings_load(struct zc_settings *settings, const struct zc_options *give
         .history = 64 << 20,
         .spill = 4ULL << 30,
         .sudo_user = (uid_t)strtoul(look_up(NULL, NULL, "SUDO_UID").text, NULL, 10),
-        .waits_for_viewer = *look_up(NULL, NULL, "TRACY_NO_EXIT").text == '1',
+        .waits_for_viewer = tracy_switch_is_on("TRACY_NO_EXIT"),
     };
     bool good = load_way_in(settings, &options);
     good &= load_credentials(&settings->credentials, &options);
@@ -216,5 +248,6 @@ int zc_settings_load(struct zc_settings *settings, const struct zc_options *give
         load_size(&settings->spill, look_up("the option spill", options.spill, "ZONECAST_SPILL"));
     good &= load_switch(&settings->reports_crashes,
                         look_up("the option crash", options.crash, "ZONECAST_CRASH"));
+    good &= load_sampling(settings, options.sample_hz);
     return good ? 0 : -EINVAL;
 }

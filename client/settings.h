@@ -8,6 +8,11 @@
 #include <sys/types.h>
 #include <zonecast/zonecast.h>
 
+enum {
+    ZC_SAMPLE_HZ_UNSET = -1,
+    ZC_SAMPLE_HZ_MAX = 1000000
+};
+
 struct zc_settings {
     bool listens;
     bool dials; /* Never both. */
@@ -20,6 +25,8 @@ struct zc_settings {
     uint64_t spill;
     bool reports_crashes;
     bool waits_for_viewer; /* At the end, for as long as it takes. */
+    int sample_hz;         /* 0 is off, and ZC_SAMPLE_HZ_UNSET leaves it to the sampler. */
+    bool traces_switches;  /* False only if one of Tracy's variables forbids it. */
 };
 
 /*

@@ -334,6 +334,8 @@ struct zc_options {
     const char *tls_cert;   /* ZONECAST_TLS_CERT: require TLS, with these three PEM files. */
     const char *tls_key;    /* ZONECAST_TLS_KEY */
     const char *tls_ca;     /* ZONECAST_TLS_CA */
+
+    const char *sample_hz; /* ZONECAST_SAMPLE_HZ: samples a second. Default "1000"; "0" is off. */
 };
 
 /*

@@ -152,6 +152,21 @@ Test(settings, a_bad_size_is_named_and_refused_only_from_the_program)
     cr_assert(strstr(said, "the option spill is \"lots\""), "%s", said);
 }
 
+Test(settings, our_sampling_rate_comes_before_tracys_variables)
+{
+    cr_assert(load((struct zc_options){0}) == 0 && settings.sample_hz == ZC_SAMPLE_HZ_UNSET);
+    setenv("TRACY_SAMPLING_HZ", "4000", 1);
+    cr_assert(load((struct zc_options){0}) == 0 && settings.sample_hz == 4000);
+    cr_assert(load((struct zc_options){.sample_hz = "off"}) == 0 && settings.sample_hz == 0);
+    setenv("TRACY_NO_SAMPLING", "1", 1);
+    cr_assert(load((struct zc_options){0}) == 0 && !settings.sample_hz && settings.traces_switches);
+    setenv("TRACY_NO_SYS_TRACE", "1", 1);
+    setenv("ZONECAST_SAMPLE_HZ", "99", 1);
+    cr_assert(load((struct zc_options){0}) == 0 && settings.sample_hz == 99);
+    cr_assert(!settings.traces_switches);
+    cr_assert(load((struct zc_options){.sample_hz = "-5"}) == -EINVAL && strstr(said, "sample_hz"));
+}
+
 Test(settings, a_bad_address_closes_the_door)
 {
     setenv("ZONECAST_LISTEN", "localhost:eighty", 1);
