@@ -1,5 +1,8 @@
 #include "cli/dump_fields.h"
 
+#include "protocol/arguments.h"
+#include "protocol/counter.h"
+
 #include <zonecast/zonecast.h>
 
 #define WRITE_WORD(line, key, words, number) write_word(line, key, words, ZC_COUNT(words), number)
@@ -60,11 +63,28 @@ static void write_stack(const struct dump_line *line, uint32_t stack)
     zc_json_close(line->json, ']');
 }
 
+static void write_identity(const struct dump_line *line, const struct zc_thread *thread)
+{
+    if (thread->name)
+        write_name(line, "thread_name", thread->name);
+    if (thread->process)
+        zc_json_uint(line->json, "pid", thread->process);
+}
+
+static void write_location(const struct dump_line *line)
+{
+    const struct zc_location *location =
+        zc_names_location(line->capture->decoder->names, line->event->id);
+    capture_write_location(line->capture, line->json, line->event->id);
+    write_color(line, location->color);
+    if (location->category)
+        write_name(line, "category", location->category);
+}
+
 static void write_thread(const struct dump_line *line)
 {
     zc_json_uint(line->json, "thread", line->thread->id);
-    if (line->thread->name)
-        write_name(line, "thread_name", line->thread->name);
+    write_identity(line, line->thread);
     if (line->thread->fiber)
         write_name(line, "fiber", line->thread->fiber->name);
 }
@@ -230,6 +250,171 @@ static void write_cpu_load(const struct dump_line *line)
     zc_json_float(line->json, "percent", float_of((uint32_t)line->event->value));
 }
 
+/* TRACKS */
+static void write_argument(const struct dump_line *line, const struct zc_argument *argument)
+{
+    static const char *const types[] = {"null",   "int32",   "uint32", "int64", "uint64", "double",
+                                        "string", "pointer", "koid",   "bool",  "blob"};
+    struct zc_json *json = line->json;
+    write_name(line, "name", argument->name);
+    WRITE_WORD(line, "type", types, argument->type);
+    switch (argument->type) {
+    case ZC_ARGUMENT_NULL:
+        zc_json_null(json, "value");
+        break;
+    case ZC_ARGUMENT_INT32:
+    case ZC_ARGUMENT_INT64:
+        zc_json_int(json, "value", (int64_t)argument->value);
+        break;
+    case ZC_ARGUMENT_DOUBLE:
+        zc_json_double(json, "value", zc_double_of(argument->value));
+        break;
+    case ZC_ARGUMENT_STRING:
+        zc_json_text(json, "value", argument->text);
+        break;
+    case ZC_ARGUMENT_POINTER:
+        zc_json_address(json, "value", argument->value);
+        break;
+    case ZC_ARGUMENT_BOOL:
+        zc_json_bool(json, "value", argument->value);
+        break;
+    case ZC_ARGUMENT_BLOB:
+        zc_json_hex(json, "value", argument->text);
+        break;
+    default:
+        zc_json_uint(json, "value", argument->value);
+    }
+}
+
+void dump_write_arguments(const struct dump_line *line)
+{
+    struct zc_text packed = {line->event->text, line->event->size};
+    if (!packed.size)
+        return;
+    zc_json_open(line->json, "arguments", '[');
+    for (struct zc_argument argument; zc_argument_unpack(&packed, &argument);) {
+        zc_json_open(line->json, NULL, '{');
+        write_argument(line, &argument);
+        zc_json_close(line->json, '}');
+    }
+    zc_json_close(line->json, ']');
+}
+
+void dump_write_instant(const struct dump_line *line)
+{
+    static const char *const scopes[] = {"thread", "process", "global"};
+    WRITE_WORD(line, "scope", scopes, line->event->aux);
+}
+
+void dump_write_id(const struct dump_line *line)
+{
+    zc_json_uint(line->json, "id", line->event->value);
+}
+
+void dump_write_complete(const struct dump_line *line)
+{
+    zc_json_uint(line->json, "duration", line->event->value);
+}
+
+static void write_owner(const struct dump_line *line, const struct zc_counter_info *info)
+{
+    static const char *const owners[] = {"process", "thread", "global", "track"};
+    WRITE_WORD(line, "parent", owners, info->owner);
+    if (info->owner == ZC_OWNER_TRACK)
+        write_name(line, "parent_name",
+                   zc_counter_info(line->capture->decoder->names, info->parent).name);
+    else if (info->parent)
+        zc_json_uint(line->json, info->owner == ZC_OWNER_THREAD ? "thread" : "pid", info->parent);
+}
+
+void dump_write_counter(const struct dump_line *line)
+{
+    static const char *const units[] = {"", "ns", "count", "bytes"};
+    static const char *const types[] = {"", "thread_time", "instruction_count"};
+    const struct zc_event *event = line->event;
+    struct zc_counter_info info = zc_counter_info(line->capture->decoder->names, event->id);
+    write_name(line, "name", info.name);
+    if (event->kind == ZC_EV_COUNTER_INT)
+        zc_json_int(line->json, "value", (int64_t)event->value);
+    else
+        zc_json_double(line->json, "value", zc_double_of(event->value));
+    zc_json_uint(line->json, "id", info.id);
+    write_owner(line, &info);
+    if (info.unit)
+        WRITE_WORD(line, "unit", units, info.unit);
+    if (info.unit_name)
+        write_name(line, "unit_name", info.unit_name);
+    if (info.multiplier != 1)
+        zc_json_int(line->json, "multiplier", info.multiplier);
+    if (info.category)
+        write_name(line, "category", info.category);
+    if (info.type)
+        WRITE_WORD(line, "type", types, info.type);
+    if (info.flags & ZC_COUNTER_IS_INCREMENTAL)
+        zc_json_bool(line->json, "incremental", true);
+}
+
+void dump_write_blob(const struct dump_line *line)
+{
+    zc_json_uint(line->json, "type", line->event->aux);
+    zc_json_hex(line->json, "data", (struct zc_text){line->event->text, line->event->size});
+    zc_json_uint(line->json, "remaining", line->event->value);
+}
+
+void dump_write_object(const struct dump_line *line)
+{
+    if (line->event->aux) {
+        zc_json_uint(line->json, "kernel_type", line->event->aux);
+        zc_json_uint(line->json, "koid", line->event->value);
+    } else {
+        zc_json_address(line->json, "address", line->event->value);
+    }
+}
+/* END */
+
+static void write_process_name(const struct dump_line *line)
+{
+    zc_json_uint(line->json, "pid", line->event->id);
+    write_name(line, "name", line->event->aux);
+}
+
+static void write_sampling(const struct dump_line *line)
+{
+    zc_json_uint(line->json, "period", line->event->value);
+}
+
+static void write_sample(const struct dump_line *line)
+{
+    const struct zc_thread *thread =
+        zc_map_find(&line->capture->decoder->state.threads, line->event->id);
+    zc_json_uint(line->json, "thread", line->event->id);
+    if (thread)
+        write_identity(line, thread);
+    write_stack(line, line->event->aux);
+}
+
+static void write_samples_lost(const struct dump_line *line)
+{
+    zc_json_uint(line->json, "count", line->event->value);
+}
+
+static void write_switch(const struct dump_line *line)
+{
+    static const char *const states[] = {
+        "preempted", "blocked", "uninterruptible", "suspended", "new", "dying", "dead"};
+    zc_json_uint(line->json, "cpu", line->event->id);
+    zc_json_uint(line->json, "from", (uint32_t)line->event->value);
+    zc_json_uint(line->json, "to", line->event->value >> 32);
+    WRITE_WORD(line, "state", states, line->event->aux);
+}
+
+static void write_wakeup(const struct dump_line *line)
+{
+    zc_json_uint(line->json, "cpu", line->event->id);
+    zc_json_uint(line->json, "thread", (uint32_t)line->event->value);
+    zc_json_uint(line->json, "waker", line->event->value >> 32);
+}
+
 static void write_total(const struct dump_line *line)
 {
     zc_json_uint(line->json, "total", line->event->value);
@@ -245,9 +430,13 @@ enum {
     TIME = 1,
     THREAD = 2,
     NAME = 4,
-    BEGIN = 8, /* The location and the stack of a zone. */
+    LOCATION = 8,
     TEXT = 16,
-    DESCRIPTION = 32
+    DESCRIPTION = 32,
+    STACK = 64,
+    ARGUMENTS = 128,
+    BEGIN = LOCATION | STACK,
+    PLACED = TIME | THREAD | LOCATION | ARGUMENTS
 };
 
 static const struct {
@@ -267,6 +456,8 @@ static const struct {
     [ZC_EV_THREAD_EXIT] = {"thread_exit", TIME | THREAD, NULL},
     [ZC_EV_FIBER_ENTER] = {"fiber_enter", TIME | THREAD, write_fiber_group},
     [ZC_EV_FIBER_LEAVE] = {"fiber_leave", TIME | THREAD, NULL},
+    [ZC_EV_ZONE_ARGUMENTS] = {"zone_arguments", THREAD | ARGUMENTS, write_zone},
+    [ZC_EV_INSTANT] = {"instant", PLACED, dump_write_instant},
     [ZC_EV_PLOT_INT] = {"plot", TIME | NAME, write_point},
     [ZC_EV_PLOT_FLOAT] = {"plot", TIME | NAME, write_point},
     [ZC_EV_PLOT_DOUBLE] = {"plot", TIME | NAME, write_point},
@@ -302,6 +493,23 @@ static const struct {
     [ZC_EV_SECTION_CATEGORY] = {"section_category", 0, write_category},
     [ZC_EV_PARAMETER] = {"parameter", 0, write_parameter},
     [ZC_EV_CPU] = {"cpu", 0, write_cpu},
+    [ZC_EV_PROCESS_NAME] = {"process_name", 0, write_process_name},
+    [ZC_EV_SAMPLING] = {"sampling", 0, write_sampling},
+    [ZC_EV_COUNTER_INT] = {"counter", TIME, dump_write_counter},
+    [ZC_EV_COUNTER_DOUBLE] = {"counter", TIME, dump_write_counter},
+    [ZC_EV_ASYNC_BEGIN] = {"async_begin", PLACED, dump_write_id},
+    [ZC_EV_ASYNC_INSTANT] = {"async_instant", PLACED, dump_write_id},
+    [ZC_EV_ASYNC_END] = {"async_end", PLACED, dump_write_id},
+    [ZC_EV_FLOW_BEGIN] = {"flow_begin", PLACED, dump_write_id},
+    [ZC_EV_FLOW_STEP] = {"flow_step", PLACED, dump_write_id},
+    [ZC_EV_FLOW_END] = {"flow_end", PLACED, dump_write_id},
+    [ZC_EV_COMPLETE] = {"complete", PLACED, dump_write_complete},
+    [ZC_EV_BLOB] = {"blob", TIME | NAME, dump_write_blob},
+    [ZC_EV_OBJECT] = {"object", TIME | NAME | ARGUMENTS, dump_write_object},
+    [ZC_EV_SAMPLE] = {"sample", TIME, write_sample},
+    [ZC_EV_SAMPLES_LOST] = {"samples_lost", TIME, write_samples_lost},
+    [ZC_EV_SWITCH] = {"switch", TIME, write_switch},
+    [ZC_EV_WAKEUP] = {"wakeup", TIME, write_wakeup},
     [ZC_EV_REPAIR] = {"repair", TIME | DESCRIPTION, NULL},
     [ZC_EV_REPAIRS] = {"repairs", TIME, write_total},
     [ZC_EV_DROPS] = {"drops", TIME | DESCRIPTION, write_total},
@@ -325,11 +533,12 @@ void dump_write_fields(const struct dump_line *line)
         write_name(line, "name", event->id);
     if (kinds[event->kind].write_own)
         kinds[event->kind].write_own(line);
-    if (fields & BEGIN) {
-        capture_write_location(line->capture, line->json, event->id);
-        write_color(line, zc_names_location(line->capture->decoder->names, event->id)->color);
+    if (fields & LOCATION)
+        write_location(line);
+    if (fields & STACK)
         write_stack(line, event->aux);
-    }
+    if (fields & ARGUMENTS)
+        dump_write_arguments(line);
     if (fields & TEXT)
         zc_json_text(line->json, "text", (struct zc_text){event->text, event->size});
     if (fields & DESCRIPTION)

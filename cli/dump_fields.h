@@ -20,4 +20,14 @@ void dump_write_fields(const struct dump_line *line);
 /* A crash's text and stack, which the report has too. */
 void dump_write_crash(const struct dump_line *line);
 
+/* ---- The fields of <zonecast/tracks.h>'s events ---- */
+
+void dump_write_arguments(const struct dump_line *line);
+void dump_write_instant(const struct dump_line *line);
+void dump_write_id(const struct dump_line *line);
+void dump_write_complete(const struct dump_line *line);
+void dump_write_counter(const struct dump_line *line);
+void dump_write_blob(const struct dump_line *line);
+void dump_write_object(const struct dump_line *line);
+
 #endif

@@ -292,6 +292,13 @@ static inline uint32_t zc_alloc_stack(const struct zc_event *event)
     return zc_alloc_extra(event).stack;
 }
 
+static inline double zc_double_of(uint64_t bits)
+{
+    double value;
+    __builtin_memcpy(&value, &bits, sizeof value);
+    return value;
+}
+
 /* The value of a plot point of any of the three kinds. */
 static inline double zc_plot_value(const struct zc_event *event)
 {

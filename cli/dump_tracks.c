@@ -1,0 +1,1 @@
+#include "cli/dump_fields.h"
