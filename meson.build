@@ -23,6 +23,14 @@ threads = dependency('threads')
 xxhash = dependency('libxxhash').partial_dependency(compile_args: true, includes: true)
 libev = cc.find_library('ev', has_headers: ['ev.h'])
 
+# The library needs none of these.
+command = get_option('command').disable_auto_if(meson.is_subproject())
+jansson = dependency('jansson', required: command)
+ncurses = dependency('ncursesw', required: command)
+protobuf_c = dependency('libprotobuf-c', required: command)
+protoc_c = find_program('protoc-c', required: command, native: true)
+with_command = jansson.found() and ncurses.found() and protobuf_c.found() and protoc_c.found()
+
 public_headers = include_directories('include')
 internal_headers = include_directories('.', 'include')
 
@@ -31,7 +39,9 @@ subdir('net')
 subdir('symbols')
 subdir('formats')
 subdir('client')
-subdir('cli')
+if with_command
+  subdir('cli')
+endif
 subdir('packaging')
 
 if not meson.is_subproject()
@@ -39,6 +49,21 @@ if not meson.is_subproject()
 endif
 foreach part : ['tests', 'bench', 'fuzz']
   if get_option(part)
+    assert(with_command, '-D@0@=true needs the command, and so its libraries'.format(part))
     subdir(part)
   endif
 endforeach
+
+summary(
+  {
+    'The zonecast command': with_command,
+    'TLS': openssl.found(),
+    'Names in call stacks': libdw.found(),
+    'Faster call stacks': libunwind.found(),
+    'Frame images': stb.found(),
+  },
+  bool_yn: true,
+)
+if command.auto() and not with_command
+  warning('The zonecast command is left out: it needs Jansson, ncurses, protobuf-c and protoc-c.')
+endif
