@@ -11,9 +11,10 @@ symbols_library = static_library(
   'symbols',
   'load.c',
   'ranges.c',
+  'tree.c',
   symbols_sources,
   include_directories: internal_headers,
-  dependencies: [libdw_headers, threads],
+  dependencies: [libdw_headers, threads, xxhash],
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
