@@ -44,7 +44,8 @@ static int open_path(struct output *output, const char *path, bool may_replace)
     return create_replacement(output, path);
 }
 
-void output_open(struct output *output, const char *path, bool may_replace)
+void output_open_for(struct output *output, const char *path, bool may_replace,
+                     enum output_content content)
 {
     bool is_standard = strcmp(path, "-") == 0;
     *output = (struct output){.name = is_standard ? "standard output" : path};
@@ -52,7 +53,7 @@ void output_open(struct output *output, const char *path, bool may_replace)
                              : open_path(output, path, may_replace);
     if (output->fd < 0)
         die("cannot write to %s: %s", output->name, strerror(errno));
-    if (isatty(output->fd))
+    if (content == OUTPUT_BINARY && isatty(output->fd))
         die("%s is a terminal, and a recording is binary", output->name);
 }
 

@@ -1,4 +1,4 @@
-/* The file that a recording goes to. It is private, and replaces another only when asked. */
+/* The file that a recording or an export goes to. It is private, and replaces another only when asked. */
 #ifndef ZC_CLI_OUTPUT_H
 #define ZC_CLI_OUTPUT_H
 
@@ -16,8 +16,19 @@ struct output {
     char *replaced; /* The old file that `created` is to take the place of, or null. */
 };
 
+enum output_content {
+    OUTPUT_BINARY, /* A terminal is refused. */
+    OUTPUT_TEXT
+};
+
 /* A `path` of "-" is standard output. Exits if it cannot be written, or exists and may not go. */
-void output_open(struct output *output, const char *path, bool may_replace);
+void output_open_for(struct output *output, const char *path, bool may_replace,
+                     enum output_content content);
+
+static inline void output_open(struct output *output, const char *path, bool may_replace)
+{
+    output_open_for(output, path, may_replace, OUTPUT_BINARY);
+}
 
 /* For a file that must be new. If it fails it says why, and leaves `output` as it was. */
 bool output_create(struct output *output, const char *path);
