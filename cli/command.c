@@ -48,6 +48,23 @@ double parse_seconds(const struct command *command, const char *text)
     return seconds;
 }
 
+uint64_t parse_time(const struct command *command, const char *option, const char *text)
+{
+    static const struct {
+        const char *name;
+        double nanoseconds;
+    } units[] = {{"", 1e9},  {"ns", 1},   {"us", 1e3},   {"µs", 1e3}, {"ms", 1e6},
+                 {"s", 1e9}, {"m", 6e10}, {"min", 6e10}, {"h", 36e11}};
+    char *end;
+    double number = strtod(text, &end);
+    for (size_t i = 0; i < ZC_COUNT(units) && end != text; i++) {
+        double time = number * units[i].nanoseconds;
+        if (strcasecmp(end + (*end == ' '), units[i].name) == 0 && time >= 0 && time < 0x1p61)
+            return (uint64_t)llround(time);
+    }
+    die_of_usage(command, "%s takes a time such as 90, 1.5s, 250ms or 2m, not '%s'", option, text);
+}
+
 static void say_list(const char *format, va_list arguments)
 {
     /* In one write, since a recorded command may share the stream. */

@@ -6,6 +6,7 @@
 
 #include <getopt.h>
 #include <stddef.h>
+#include <stdint.h>
 
 #define PRINTF_LIKE(at) __attribute__((format(printf, at, (at) + 1)))
 
@@ -23,7 +24,7 @@ struct command {
     int (*run)(int argc, char **argv); /* argv[0] is the name. Returns the exit status. */
 };
 
-extern const struct command record_command, report_command, dump_command;
+extern const struct command record_command, report_command, dump_command, serve_command;
 extern const struct command list_command, token_command, tunnel_command;
 
 /* getopt_long() that answers --help and refuses a bad option by itself, and then exits. */
@@ -34,6 +35,9 @@ const char *file_operand(const struct command *command, int argc, char **argv);
 
 /* The value of --seconds. */
 double parse_seconds(const struct command *command, const char *text);
+
+/* Nanoseconds, from a number with a unit from ns to h. Without one it is seconds. */
+uint64_t parse_time(const struct command *command, const char *option, const char *text);
 
 /* These write one line on standard error. `command` is null before there is one. */
 void say(const char *format, ...) PRINTF_LIKE(1);

@@ -4,6 +4,7 @@ command_sources = files(
   'command.c',
   'dump.c',
   'dump_fields.c',
+  'import.c',
   'labels.c',
   'link.c',
   'list.c',
@@ -21,7 +22,7 @@ command_sources = files(
 command_dependencies = [formats_dep, protocol_dep, net_dep, cc.find_library('m')]
 
 # Each adds to those two lists.
-foreach part : ['export', 'record', 'report', 'top']
+foreach part : ['export', 'record', 'report', 'serve', 'top']
   subdir(part)
 endforeach
 

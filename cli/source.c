@@ -1,6 +1,9 @@
 #include "cli/source.h"
 
+#include "cli/command.h"
+#include "cli/import.h"
 #include "cli/show.h"
+#include "formats/scratch.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -19,6 +22,8 @@ struct source *source_new(struct zc_sink sink)
 void source_free(struct source *source)
 {
     zc_decoder_free(source->decoder);
+    if (source->kept)
+        fclose(source->kept);
     free(source);
 }
 
@@ -113,10 +118,10 @@ static void outlast_one_interrupt(void)
 }
 
 /* Symbols may follow their use. What is wrong with the file is left for the second reading. */
-static void read_symbols(struct zc_decoder *decoder, int fd, const char *name)
+static void read_symbols(struct zc_decoder *decoder, int fd, size_t bytes_read, const char *name)
 {
     struct source *scout = source_new((struct zc_sink){0});
-    off_t start = lseek(fd, 0, SEEK_CUR);
+    off_t start = lseek(fd, -(off_t)bytes_read, SEEK_CUR) + (off_t)bytes_read;
     while (source_read(scout, fd) > 0) {
     }
     source_finish(scout);
@@ -125,6 +130,111 @@ static void read_symbols(struct zc_decoder *decoder, int fd, const char *name)
     source_free(scout);
     if (lseek(fd, start, SEEK_SET) < 0)
         die("cannot read %s again: %s", name, strerror(errno));
+}
+
+struct loading {
+    struct source *source;
+    const char *name;
+    int fd;
+    uint64_t file_size; /* 0 if that is unknown. */
+    uint64_t shown_size;
+    bool copies;
+    void (*after_read)(void *context, uint64_t file_size);
+};
+
+static size_t read_some(const struct loading *loading, uint8_t *bytes, size_t capacity)
+{
+    ssize_t size = read(loading->fd, bytes, capacity);
+    if (size < 0)
+        die("cannot read %s: %s", loading->name, strerror(errno));
+    return (size_t)size;
+}
+
+static void show_reading(struct loading *loading, uint64_t size)
+{
+    const uint64_t step = 16 << 20;
+    if (size - loading->shown_size < step)
+        return;
+    loading->shown_size = size;
+    if (size <= loading->file_size)
+        show_progress("Reading: %.0f%% of %s", 100.0 * (double)size / (double)loading->file_size,
+                      show_bytes((double)loading->file_size).text);
+    else
+        show_progress("Reading: %s", show_bytes((double)size).text);
+}
+
+static _Noreturn void die_of_copying(const struct loading *loading)
+{
+    die("cannot copy %s to %s, for which TMPDIR names another folder: %s", loading->name,
+        zc_scratch_folder(), strerror(errno));
+}
+
+/* Takes bytes of the recording that have been put in the source's room. */
+static void decode(struct loading *loading, const uint8_t *room, size_t size)
+{
+    struct source *source = loading->source;
+    if (loading->copies && (fwrite(room, 1, size, source->kept) != size || fflush(source->kept)))
+        die_of_copying(loading);
+    ptrdiff_t result = source_received(source, (ptrdiff_t)size);
+    if (result < 0) {
+        source_explain(source, loading->name, result);
+        exit(EXIT_FAILURE);
+    }
+    if (loading->after_read)
+        loading->after_read(source->decoder->sink.context, loading->file_size);
+    else
+        show_reading(loading, source->size);
+}
+
+static void decode_copy(void *context, const void *bytes, size_t size)
+{
+    struct loading *loading = context;
+    for (size_t at = 0, part; at < size; at += part) {
+        uint8_t *room;
+        part = zc_min(size - at, source_room(loading->source, &room));
+        decode(loading, memcpy(room, (const uint8_t *)bytes + at, part), part);
+    }
+}
+
+static void keep(struct loading *loading, bool is_itself, size_t bytes_read)
+{
+    struct source *source = loading->source;
+    if (!source->keeps)
+        return;
+    loading->copies = !is_itself;
+    source->kept = is_itself ? fdopen(dup(loading->fd), "r") : zc_scratch_file();
+    if (!source->kept)
+        die_of_copying(loading);
+    source->kept_start = is_itself ? lseek(loading->fd, 0, SEEK_CUR) - (off_t)bytes_read : 0;
+}
+
+static void load_recording(struct loading *loading, const uint8_t *start, size_t size)
+{
+    struct source *source = loading->source;
+    keep(loading, loading->file_size, size);
+    if (loading->file_size && source->symbols_first)
+        read_symbols(source->decoder, loading->fd, size, loading->name);
+    decode_copy(loading, start, size);
+    while (size) {
+        uint8_t *room;
+        size_t capacity = source_room(source, &room);
+        size = read_some(loading, room, capacity);
+        decode(loading, room, size);
+    }
+}
+
+static void load_other(struct loading *loading, struct import *import, const uint8_t *start,
+                       size_t size)
+{
+    static uint8_t bytes[256 << 10];
+    keep(loading, false, 0);
+    uint64_t total = size;
+    for (; size && import_feed(import, start, size); start = bytes) {
+        size = read_some(loading, bytes, sizeof bytes);
+        show_reading(loading, total += size);
+    }
+    loading->file_size = loading->shown_size = 0;
+    import_close(import, loading->source->problem, sizeof loading->source->problem);
 }
 
 void source_load(struct source *source, const char *path,
@@ -139,22 +249,36 @@ void source_load(struct source *source, const char *path,
         die("%s is a terminal, not a recording", name);
     if (S_ISFIFO(status.st_mode))
         outlast_one_interrupt();
-    if (S_ISREG(status.st_mode) && source->symbols_first)
-        read_symbols(source->decoder, fd, name);
 
-    ptrdiff_t result;
-    while ((result = source_read(source, fd)) > 0)
-        after_read(source->decoder->sink.context, (uint64_t)status.st_size);
+    struct loading loading = {source, name, fd, S_ISREG(status.st_mode) ? status.st_size : 0,
+                              .after_read = after_read};
+    uint8_t start[ZC_IMPORTER_PEEK] = {0};
+    size_t size = 0;
+    for (size_t part = 1; part && size < sizeof start; size += part)
+        part = read_some(&loading, start + size, sizeof start - size);
+    struct import import;
+    if (size && import_open(&import, start, (struct zc_outlet){decode_copy, &loading}))
+        load_other(&loading, &import, start, size);
+    else
+        load_recording(&loading, start, size);
     clear_progress();
     close(fd);
 
-    if (result < 0) {
-        source_explain(source, name, result);
-        exit(EXIT_FAILURE);
-    }
+    if (!source->decoder->version && *source->problem)
+        die("%s %s", name, source->problem);
     if (!source->decoder->version)
         die("%s %s", name, source->size ? "is cut short within its header" : "is empty");
     source_finish(source);
+}
+
+bool source_read_again(struct source *source, const struct source *loaded)
+{
+    uint8_t *room;
+    size_t capacity = zc_min(source_room(source, &room), loaded->size - source->size);
+
+    /* A little at a time: a caller may have to hold all the events that come of it. */
+    return source_received(source, pread(fileno(loaded->kept), room, zc_min(capacity, 16 << 10),
+                                         loaded->kept_start + (off_t)source->size)) > 0;
 }
 
 int source_verdict(const struct source *source, const char *path)
@@ -163,8 +287,10 @@ int source_verdict(const struct source *source, const char *path)
     if (decoder->damaged_bytes)
         say("%s is damaged: %s had to be skipped, with the events that depend on them",
             name_of(path), show_counted(decoder->damaged_bytes, "byte").text);
-    if (!decoder->complete)
+    if (*source->problem)
+        say("%s %s", name_of(path), source->problem);
+    else if (!decoder->complete)
         say("%s is incomplete: its program died, or it was cut short or is still being written",
             name_of(path));
-    return decoder->damaged_bytes ? EXIT_FAILURE : EXIT_SUCCESS;
+    return decoder->damaged_bytes || *source->problem ? EXIT_FAILURE : EXIT_SUCCESS;
 }

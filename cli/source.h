@@ -4,10 +4,17 @@
 
 #include "protocol/decoder.h"
 
+#include <stdio.h>
+
 struct source {
     struct zc_decoder *decoder;
     uint64_t size;      /* Bytes read so far. */
     bool symbols_first; /* Set it for source_load() to read a file's symbols before its events. */
+    bool keeps;         /* Set it for source_load() to leave something for source_read_again(). */
+    char problem[200];  /* What was wrong with a file of another format. */
+
+    FILE *kept; /* The file itself, or else a temporary copy of the recording. */
+    off_t kept_start;
 
     /* After source_read(), the buffer starts with what the decoder took: a header, whole frames. */
     size_t taken;
@@ -32,11 +39,15 @@ void source_finish(struct source *source);
 void source_explain(const struct source *source, const char *name, ptrdiff_t error);
 
 /*
- * Decodes a whole file, or standard input for "-", and exits if it is no recording. `after_read`
- * gets the sink's context, and the size of the file or 0 if that is unknown.
+ * Decodes a whole file, or standard input for "-", and exits if it is of no format that we read.
+ * `after_read` gets the sink's context, and the size of the file or 0 if that is unknown. If it is
+ * null, progress is shown on a terminal.
  */
 void source_load(struct source *source, const char *path,
                  void (*after_read)(void *context, uint64_t file_size));
+
+/* Decodes the next part of what `loaded` has kept. Returns false at the end. */
+bool source_read_again(struct source *source, const struct source *loaded);
 
 /* Warns if the file was incomplete or damaged. Returns the exit status: damage is a failure. */
 int source_verdict(const struct source *source, const char *path);

@@ -2,7 +2,7 @@
 formats_sources = files('character.c', 'json.c')
 
 # The rest, which only the command has.
-converter_sources = files('fxt/reader.c')
+converter_sources = files('fxt/fields.c', 'fxt/reader.c', 'fxt/records.c', 'fxt/timeline.c', 'sorter.c')
 converter_dependencies = [lz4, xxhash, cc.find_library('m')]
 
 # Each adds to those three lists.
@@ -18,6 +18,10 @@ formats_library = static_library(
   gnu_symbol_visibility: 'hidden',
   pic: true,
 )
+
+if not with_command
+  subdir_done()
+endif
 
 converter_library = static_library(
   'converters',

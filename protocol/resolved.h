@@ -10,6 +10,11 @@
 struct zc_resolved {
     struct zc_map addresses;
     struct zc_buffer packed;
+
+    /* Of struct zc_buffer: machine code by its symbol's address, and source files by name. */
+    struct zc_map code;
+    struct zc_map sources;
+    size_t file_bytes;
 };
 
 struct zc_stack_frame {
@@ -24,7 +29,17 @@ struct zc_stack_frame {
 
 /* The first definition of an address holds. One that finds no room is left out. */
 void zc_resolved_define(struct zc_resolved *resolved, uint64_t address, struct zc_text packed);
+
+/* Takes a ZC_EV_CODE or a ZC_EV_SOURCE. Parts come in order. */
+void zc_resolved_add_part(struct zc_resolved *resolved, const struct zc_event *event);
 void zc_resolved_free(struct zc_resolved *resolved);
+
+/* These are empty if the recording lacks them, and otherwise fit an answer to a viewer. */
+struct zc_text zc_resolved_packed(const struct zc_resolved *resolved, const struct zc_names *names,
+                                  uint64_t address);
+struct zc_text zc_resolved_code(const struct zc_resolved *resolved, uint64_t symbol, size_t size);
+struct zc_text zc_resolved_source(const struct zc_resolved *resolved, const struct zc_names *names,
+                                  const char *path);
 
 /* See zc_decoder_frames(). */
 size_t zc_resolved_frames(const struct zc_resolved *resolved, const struct zc_names *names,

@@ -1,0 +1,1 @@
+command_sources += files('player.c', 'serve.c', 'survey.c', 'symbols.c')
