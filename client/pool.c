@@ -30,7 +30,7 @@ static struct pool {
 
     _Atomic uint32_t backlog;
     _Atomic uint32_t waiters;
-    _Atomic uint32_t drained; /* Full chunks returned so far. */
+    _Atomic uint32_t drained; /* Rises with each full chunk returned, or other progress. */
     _Atomic bool out_of_patience;
 } pool = {.pop_lock = PTHREAD_MUTEX_INITIALIZER};
 
@@ -81,9 +81,14 @@ void zc_pool_return(struct zc_chunk *chunk, bool was_full)
         continue;
     if (was_full) {
         atomic_fetch_sub_explicit(&pool.backlog, 1, memory_order_relaxed);
-        atomic_fetch_add_explicit(&pool.drained, 1, memory_order_relaxed);
-        atomic_store_explicit(&pool.out_of_patience, false, memory_order_relaxed);
+        zc_pool_note_progress();
     }
+}
+
+void zc_pool_note_progress(void)
+{
+    atomic_fetch_add_explicit(&pool.drained, 1, memory_order_relaxed);
+    atomic_store_explicit(&pool.out_of_patience, false, memory_order_relaxed);
 }
 
 bool zc_pool_is_backed_up(void)

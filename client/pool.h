@@ -40,6 +40,9 @@ void zc_pool_wake_waiters(void);
 /* For the loop: frees the chunks that nobody has needed since the last call. */
 void zc_pool_trim(void);
 
+/* Renews the patience of waiting threads: what holds the drain back is moving. For any thread. */
+void zc_pool_note_progress(void);
+
 void zc_pool_after_fork(void);
 
 #endif
