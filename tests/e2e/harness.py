@@ -91,6 +91,8 @@ class Process:
             for name, value in os.environ.items()
             if not name.startswith(("ZONECAST_", "TRACY_", "SUDO_"))
         }
+        # Samples differ from run to run. A test that wants the default sets this to None.
+        inherited["ZONECAST_SAMPLE_HZ"] = "0"
         # GCC 12's leak check can crash on the thread-local data of a library that was loaded late.
         inherited["ASAN_OPTIONS"] = "intercept_tls_get_addr=0:" + inherited.get("ASAN_OPTIONS", "")
         self._argv = [str(word) for word in argv]
@@ -99,7 +101,9 @@ class Process:
         self.checked = False
         self.popen = subprocess.Popen(
             self._argv,
-            env=inherited | {name: str(value) for name, value in env.items()},
+            env={
+                name: str(value) for name, value in (inherited | env).items() if value is not None
+            },
             cwd=cwd,
             bufsize=0,
             stdin=subprocess.PIPE,
