@@ -78,6 +78,10 @@ static void define(struct zc_decoder *decoder, const struct zc_event *event)
     case ZC_EV_FRAMES:
         zc_resolved_define(&decoder->resolved, event->value, text);
         break;
+    case ZC_EV_CODE:
+    case ZC_EV_SOURCE:
+        zc_resolved_add_part(&decoder->resolved, event);
+        break;
     case ZC_EV_END:
         decoder->complete = true;
         decoder->time = zc_max(decoder->time, event->time);
