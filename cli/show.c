@@ -1,6 +1,7 @@
 #include "cli/show.h"
 
 #include "formats/character.h"
+#include "formats/profile/visible.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -20,28 +21,26 @@ struct shown show(const char *format, ...)
     return shown;
 }
 
-static int write_escape(char *to, struct zc_character character)
+/* It has room for more than can be shown, so that show() can tell that it must cut. */
+struct escaped {
+    size_t size;
+    char text[sizeof(struct shown) + 16];
+};
+
+static void keep_escaped(void *context, const void *bytes, size_t size)
 {
-    if (character.code == '\n' || character.code == '\t')
-        return sprintf(to, "\\%c", character.code == '\n' ? 'n' : 't');
-    return sprintf(to, character.size == 1 ? "\\x%02x" : "\\u%04x", (unsigned)character.code);
+    struct escaped *escaped = context;
+    size = zc_min(size, sizeof escaped->text - escaped->size);
+    memcpy(escaped->text + escaped->size, bytes, size);
+    escaped->size += size;
 }
 
 struct shown show_text(struct zc_text text)
 {
-    char escaped[sizeof(struct shown) + 16];
-    size_t size = 0;
-    for (size_t at = 0; at < text.size && size < sizeof(struct shown);) {
-        struct zc_character character = zc_character_at(text.data + at, text.size - at);
-        if (character.class == ZC_CHARACTER_PLAIN) {
-            memcpy(escaped + size, text.data + at, character.size);
-            size += character.size;
-        } else {
-            size += (size_t)write_escape(escaped + size, character);
-        }
-        at += character.size;
-    }
-    return show("%.*s", (int)size, escaped);
+    struct escaped escaped = {0};
+    text.size = zc_min(text.size, sizeof escaped.text);
+    zc_write_visible((struct zc_outlet){keep_escaped, &escaped}, text);
+    return show("%.*s", (int)escaped.size, escaped.text);
 }
 
 struct shown show_count(uint64_t count)
