@@ -1,50 +1,54 @@
 /* The events of <zonecast/zonecast.h> that are not inline. */
-#include "client/emit.h"
+#include "client/api.h"
+
 #include "client/unnoticed.h"
 #include "protocol/memory.h"
 
-#include <stdarg.h>
 #include <stdio.h>
 
-static void emit_formatted(enum zc_kind kind, uint32_t id, uint32_t aux, const char *format,
-                           va_list arguments)
+/* A character more than is kept, so that the cut can fall between two. */
+static const size_t LARGE_SIZE = ZC_TEXT_MAX + 8;
+
+struct zc_text zc_format(struct zc_formatted *room, const char *format, va_list arguments)
+{
+    room->large = NULL;
+    if (!format)
+        return zc_text_of(NULL);
+    int error = errno;
+    va_list again;
+    va_copy(again, arguments);
+    int size = vsnprintf(room->small, sizeof room->small, format, arguments);
+    if (size >= (int)sizeof room->small && (room->large = zc_alloc(LARGE_SIZE))) {
+        errno = error; /* For %m. */
+        size = vsnprintf(room->large, LARGE_SIZE, format, again);
+    }
+    va_end(again);
+    errno = error;
+
+    if (size < 0)
+        return zc_text_of(format);
+    return room->large ? (struct zc_text){room->large, zc_min(size, LARGE_SIZE - 1)}
+                       : (struct zc_text){room->small, zc_min(size, sizeof room->small - 1)};
+}
+
+void zc_formatted_free(struct zc_formatted *room)
+{
+    int error = errno;
+    zc_free(room->large, LARGE_SIZE);
+    errno = error;
+}
+
+void zc_emit_formatted(enum zc_kind kind, uint32_t id, uint32_t aux, const char *format,
+                       va_list arguments)
 {
     struct zc_queue *queue = format ? zc_enter(kind) : NULL;
     if (!queue)
         return;
-    int error = errno;
-    va_list again;
-    va_copy(again, arguments);
-    char small[512];
-    int size = vsnprintf(small, sizeof small, format, arguments);
-
-    /* A character more than is kept, so that the cut can fall between two. */
-    const size_t large_size = ZC_TEXT_MAX + 8;
-    char *large = size >= (int)sizeof small ? zc_alloc(large_size) : NULL;
-    if (large) {
-        errno = error; /* For %m. */
-        size = vsnprintf(large, large_size, format, again);
-    }
-    va_end(again);
-
-    if (size < 0)
-        zc_put_text(queue, kind, id, aux, zc_text_of(format));
-    else if (large)
-        zc_put_text(queue, kind, id, aux, (struct zc_text){large, (size_t)size});
-    else
-        zc_put_text(queue, kind, id, aux, (struct zc_text){small, zc_min(size, sizeof small - 1)});
-    zc_free(large, large_size);
-    errno = error;
+    struct zc_formatted room;
+    zc_put_text(queue, kind, id, aux, zc_format(&room, format, arguments));
+    zc_formatted_free(&room);
     zc_leave(queue);
 }
-
-#define EMIT_FORMATTED(kind, id, aux, format)             \
-    do {                                                  \
-        va_list arguments;                                \
-        va_start(arguments, format);                      \
-        emit_formatted(kind, id, aux, format, arguments); \
-        va_end(arguments);                                \
-    } while (0)
 
 /* ---- Zones ---------------------------------------------------------------------------------- */
 
@@ -101,7 +105,7 @@ void zc_zone_text(zc_zone zone, const char *text, size_t size)
 void zc_zone_textf(zc_zone zone, const char *format, ...)
 {
     if (zone.location)
-        EMIT_FORMATTED(ZC_EV_ZONE_TEXT, zone.location, 0, format);
+        ZC_EMIT_FORMATTED(ZC_EV_ZONE_TEXT, zone.location, 0, format);
 }
 
 void zc_zone_name(zc_zone zone, const char *name, size_t size)
@@ -137,7 +141,7 @@ void zc_log_with(enum zc_severity severity, uint32_t color, const char *text, si
 
 void zc_logf(enum zc_severity severity, uint32_t color, const char *format, ...)
 {
-    EMIT_FORMATTED(ZC_EV_MESSAGE, (uint32_t)zc_min(severity, ZC_SEVERITY_FATAL), color, format);
+    ZC_EMIT_FORMATTED(ZC_EV_MESSAGE, (uint32_t)zc_min(severity, ZC_SEVERITY_FATAL), color, format);
 }
 
 void zc_message(const char *text)
@@ -147,7 +151,7 @@ void zc_message(const char *text)
 
 void zc_messagef(const char *format, ...)
 {
-    EMIT_FORMATTED(ZC_EV_MESSAGE, ZC_SEVERITY_INFO, 0, format);
+    ZC_EMIT_FORMATTED(ZC_EV_MESSAGE, ZC_SEVERITY_INFO, 0, format);
 }
 
 void zc_app_info(const char *text)
@@ -211,17 +215,21 @@ void zc_frame_end(const char *name)
 
 /* ---- Sections and tracks -------------------------------------------------------------------- */
 
-zc_section zc_section_begin(uint16_t category, const char *name)
+zc_section zc_section_begin_and_leave(struct zc_queue *queue, uint16_t category, uint32_t name)
 {
+    /* Relaxed: the numbers need only differ. */
     static _Atomic uint32_t begun;
-    struct zc_queue *queue = zc_enter(ZC_EV_SECTION_BEGIN);
-    if (!queue)
-        return (zc_section){0};
     uint32_t number = atomic_fetch_add_explicit(&begun, 2, memory_order_relaxed) + 1;
-    bool recorded =
-        zc_put_value(queue, ZC_EV_SECTION_BEGIN, zc_intern_name(name, 0), category, number);
+    bool recorded = zc_put_value(queue, ZC_EV_SECTION_BEGIN, name, category, number);
     zc_leave(queue);
     return (zc_section){recorded ? number : 0};
+}
+
+zc_section zc_section_begin(uint16_t category, const char *name)
+{
+    struct zc_queue *queue = zc_enter(ZC_EV_SECTION_BEGIN);
+    return queue ? zc_section_begin_and_leave(queue, category, zc_intern_name(name, 0))
+                 : (zc_section){0};
 }
 
 void zc_section_end(zc_section section)

@@ -87,6 +87,11 @@ void zc_lock_name(struct zc_lock *lock, const char *name)
     zc_emit_lock_name(token_of(lock), zc_text_of(name));
 }
 
+void zc_lock_name_text(struct zc_lock *lock, struct zc_text name)
+{
+    zc_emit_lock_name(token_of(lock), name);
+}
+
 void zc_lock_mark(struct zc_lock *lock, const char *function, const char *file, uint32_t line)
 {
     zc_emit_lock_mark(token_of(lock), &(struct zc_place){NULL, function, file, line, 0});

@@ -19,6 +19,7 @@ uint64_t zc_new_lock(const struct zc_place *place, bool shareable);
 
 void zc_emit_lock_mark(uint64_t token, const struct zc_place *place);
 void zc_emit_lock_name(uint64_t token, struct zc_text name);
+void zc_lock_name_text(struct zc_lock *lock, struct zc_text name);
 
 /* Whether a lock event is to be recorded: in a pause, only to finish what was begun. */
 ZC_HOT bool zc_wants_lock_event(enum zc_kind kind)

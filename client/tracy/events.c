@@ -1,26 +1,24 @@
+#include "client/api.h"
 #include "client/tracy/abi.h"
+
+#include <errno.h>
+#include <sys/prctl.h>
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names are Tracy's. */
 
-/* Programs take a non-zero `id` to mean that the zone is open. */
-struct context {
-    uint32_t id;
-    int32_t active;
-};
-
-ZC_HOT struct context context_of(uint32_t location)
+ZC_HOT TracyCZoneCtx context_of(uint32_t location)
 {
-    return (struct context){location, location != 0};
+    return (TracyCZoneCtx){location, location != 0};
 }
 
-ZC_HOT zc_zone zone_of(struct context context)
+ZC_HOT zc_zone zone_of(TracyCZoneCtx context)
 {
     return (zc_zone){context.active ? context.id : 0};
 }
 
 /* ---- Zones ---------------------------------------------------------------------------------- */
 
-static __attribute__((noinline)) struct context
+static __attribute__((noinline)) TracyCZoneCtx
 begin_slow(const struct zc_place *place, uint32_t location, struct zc_stack_request request)
 {
     struct zc_queue *queue = zc_enter(ZC_EV_ZONE_BEGIN);
@@ -32,29 +30,29 @@ begin_slow(const struct zc_place *place, uint32_t location, struct zc_stack_requ
                            zc_overflow_label(location, place->name, place->function)));
 }
 
-ZC_HOT struct context begin(const struct zc_place *place, int32_t active,
-                            struct zc_stack_request request)
+ZC_HOT TracyCZoneCtx begin(const struct zc_place *place, int32_t active,
+                           struct zc_stack_request request)
 {
     if (!active || (zc_gate_bits() & ZC_GATE_CLOSED))
         return context_of(0);
     uint32_t location = zc_place_known(place);
     if (zc_unlikely(!location || request.depth > 0 || !zc_try_edge(ZC_EV_ZONE_BEGIN, location)))
         return begin_slow(place, location, request);
-    return (struct context){location, 1};
+    return (TracyCZoneCtx){location, 1};
 }
 
-ZC_API struct context ___tracy_emit_zone_begin(const struct zc_place *place, int32_t active)
+TracyCZoneCtx ___tracy_emit_zone_begin(const zc_tracy_location *location, int32_t active)
 {
-    return begin(place, active, ZC_STACK_GIVEN(0));
+    return begin(zc_place_of(location), active, ZC_STACK_GIVEN(0));
 }
 
-ZC_API struct context ___tracy_emit_zone_begin_callstack(const struct zc_place *place,
-                                                         int32_t depth, int32_t active)
+TracyCZoneCtx ___tracy_emit_zone_begin_callstack(const zc_tracy_location *location, int32_t depth,
+                                                 int32_t active)
 {
-    return begin(place, active, ZC_STACK_HERE(depth));
+    return begin(zc_place_of(location), active, ZC_STACK_HERE(depth));
 }
 
-ZC_API void ___tracy_emit_zone_end(struct context context)
+void ___tracy_emit_zone_end(TracyCZoneCtx context)
 {
     if (zone_of(context).location)
         zc_emit_end(context.id);
@@ -79,23 +77,23 @@ ZC_HOT uint64_t allocate(const struct zc_source *source)
     return token;
 }
 
-ZC_API uint64_t ___tracy_alloc_srcloc(uint32_t line, const char *file, size_t file_size,
-                                      const char *function, size_t function_size, uint32_t color)
+uint64_t ___tracy_alloc_srcloc(uint32_t line, const char *file, size_t file_size,
+                               const char *function, size_t function_size, uint32_t color)
 {
     return allocate(
         &(struct zc_source){NULL, 0, function, function_size, file, file_size, line, color});
 }
 
-ZC_API uint64_t ___tracy_alloc_srcloc_name(uint32_t line, const char *file, size_t file_size,
-                                           const char *function, size_t function_size,
-                                           const char *name, size_t name_size, uint32_t color)
+uint64_t ___tracy_alloc_srcloc_name(uint32_t line, const char *file, size_t file_size,
+                                    const char *function, size_t function_size, const char *name,
+                                    size_t name_size, uint32_t color)
 {
     return allocate(&(struct zc_source){name, name_size, function, function_size, file, file_size,
                                         line, color});
 }
 
-ZC_HOT struct context begin_allocated(uint64_t token, int32_t active,
-                                      struct zc_stack_request request)
+ZC_HOT TracyCZoneCtx begin_allocated(uint64_t token, int32_t active,
+                                     struct zc_stack_request request)
 {
     uint32_t location = zc_token_location(token);
     struct zc_queue *queue = active && location ? zc_enter(ZC_EV_ZONE_BEGIN) : NULL;
@@ -106,60 +104,84 @@ ZC_HOT struct context begin_allocated(uint64_t token, int32_t active,
     return context_of(zc_begin_and_leave(queue, location, zc_requested_stack(request), label));
 }
 
-ZC_API struct context ___tracy_emit_zone_begin_alloc(uint64_t token, int32_t active)
+TracyCZoneCtx ___tracy_emit_zone_begin_alloc(uint64_t token, int32_t active)
 {
     return begin_allocated(token, active, ZC_STACK_GIVEN(0));
 }
 
-ZC_API struct context ___tracy_emit_zone_begin_alloc_callstack(uint64_t token, int32_t depth,
-                                                               int32_t active)
+TracyCZoneCtx ___tracy_emit_zone_begin_alloc_callstack(uint64_t token, int32_t depth,
+                                                       int32_t active)
 {
     return begin_allocated(token, active, ZC_STACK_HERE(depth));
 }
 
-ZC_API void ___tracy_emit_zone_text(struct context context, const char *text, size_t size)
+void ___tracy_emit_zone_text(TracyCZoneCtx context, const char *text, size_t size)
 {
     zc_zone_text(zone_of(context), text, size);
 }
 
-ZC_API void ___tracy_emit_zone_name(struct context context, const char *name, size_t size)
+void ___tracy_emit_zone_name(TracyCZoneCtx context, const char *name, size_t size)
 {
     zc_zone_name(zone_of(context), name, size);
 }
 
-ZC_API void ___tracy_emit_zone_color(struct context context, uint32_t color)
+void ___tracy_emit_zone_text_fmt(TracyCZoneCtx context, const char *format, ...)
+{
+    if (zone_of(context).location)
+        ZC_EMIT_FORMATTED(ZC_EV_ZONE_TEXT, context.id, 0, format);
+}
+
+void ___tracy_emit_zone_name_fmt(TracyCZoneCtx context, const char *format, ...)
+{
+    if (zone_of(context).location)
+        ZC_EMIT_FORMATTED(ZC_EV_ZONE_NAME, context.id, 0, format);
+}
+
+void ___tracy_emit_zone_color(TracyCZoneCtx context, uint32_t color)
 {
     zc_zone_color(zone_of(context), color);
 }
 
-ZC_API void ___tracy_emit_zone_value(struct context context, uint64_t value)
+void ___tracy_emit_zone_value(TracyCZoneCtx context, uint64_t value)
 {
     zc_zone_value(zone_of(context), value);
 }
 
 /* ---- Messages ------------------------------------------------------------------------------- */
 
-ZC_API void ___tracy_emit_message(const char *text, size_t size, int32_t depth)
+void ___tracy_emit_message(const char *text, size_t size, int32_t depth)
 {
     zc_emit_message(ZC_SEVERITY_INFO, 0, (struct zc_text){text, size}, ZC_STACK_HERE(depth));
 }
 
-ZC_API void ___tracy_emit_messageC(const char *text, size_t size, uint32_t color, int32_t depth)
+void ___tracy_emit_messageC(const char *text, size_t size, uint32_t color, int32_t depth)
 {
     zc_emit_message(ZC_SEVERITY_INFO, color, (struct zc_text){text, size}, ZC_STACK_HERE(depth));
 }
 
-ZC_API void ___tracy_emit_messageL(const char *text, int32_t depth)
+void ___tracy_emit_messageL(const char *text, int32_t depth)
 {
     zc_emit_message(ZC_SEVERITY_INFO, 0, zc_text_of(text), ZC_STACK_HERE(depth));
 }
 
-ZC_API void ___tracy_emit_messageLC(const char *text, uint32_t color, int32_t depth)
+void ___tracy_emit_messageLC(const char *text, uint32_t color, int32_t depth)
 {
     zc_emit_message(ZC_SEVERITY_INFO, color, zc_text_of(text), ZC_STACK_HERE(depth));
 }
 
-ZC_API void ___tracy_emit_message_appinfo(const char *text, size_t size)
+void ___tracy_emit_logString(int8_t severity, int32_t color, int32_t depth, size_t size,
+                             const char *text)
+{
+    zc_emit_message((uint8_t)severity, (uint32_t)color, (struct zc_text){text, size},
+                    ZC_STACK_HERE(depth));
+}
+
+void ___tracy_emit_logStringL(int8_t severity, int32_t color, int32_t depth, const char *text)
+{
+    zc_emit_message((uint8_t)severity, (uint32_t)color, zc_text_of(text), ZC_STACK_HERE(depth));
+}
+
+void ___tracy_emit_message_appinfo(const char *text, size_t size)
 {
     struct zc_queue *queue = zc_enter(ZC_EV_APP_INFO);
     if (queue) {
@@ -170,85 +192,93 @@ ZC_API void ___tracy_emit_message_appinfo(const char *text, size_t size)
 
 /* ---- Plots and frames ----------------------------------------------------------------------- */
 
-ZC_API void ___tracy_emit_plot(const char *name, double value)
+void ___tracy_emit_plot(const char *name, double value)
 {
     zc_plot(name, value);
 }
 
-ZC_API void ___tracy_emit_plot_float(const char *name, float value)
+void ___tracy_emit_plot_float(const char *name, float value)
 {
     zc_plot_float(name, value);
 }
 
-ZC_API void ___tracy_emit_plot_int(const char *name, int64_t value)
+void ___tracy_emit_plot_int(const char *name, int64_t value)
 {
     zc_plot_int(name, value);
 }
 
-ZC_API void ___tracy_emit_plot_config(const char *name, int32_t format, int32_t step, int32_t fill,
-                                      uint32_t color)
+void ___tracy_emit_plot_config(const char *name, int32_t format, int32_t step, int32_t fill,
+                               uint32_t color)
 {
     /* Tracy draws this colour as 0xBBGGRR, and its users have chosen theirs to suit. */
     zc_plot_config(name, (enum zc_plot_format)format, step, fill, __builtin_bswap32(color) >> 8);
 }
 
-ZC_API void ___tracy_emit_frame_mark(const char *name)
+void ___tracy_emit_frame_mark(const char *name)
 {
     zc_frame_mark_named(name);
 }
 
-ZC_API void ___tracy_emit_frame_mark_start(const char *name)
+void ___tracy_emit_frame_mark_start(const char *name)
 {
     zc_frame_start(name);
 }
 
-ZC_API void ___tracy_emit_frame_mark_end(const char *name)
+void ___tracy_emit_frame_mark_end(const char *name)
 {
     zc_frame_end(name);
 }
 
-ZC_API void ___tracy_emit_frame_image(const void *pixels, uint16_t width, uint16_t height,
-                                      uint8_t frames_ago, int32_t bottom_up)
+void ___tracy_emit_frame_image(const void *pixels, uint16_t width, uint16_t height,
+                               uint8_t frames_ago, int32_t bottom_up)
 {
     zc_frame_image(pixels, width, height, frames_ago, bottom_up);
 }
 
 /* ---- Threads, fibers and the life cycle ----------------------------------------------------- */
 
-ZC_API void ___tracy_set_thread_name(const char *name)
+void ___tracy_set_thread_name(const char *name)
 {
     zc_thread_name(name);
+    int error = errno;
+    if (name)
+        prctl(PR_SET_NAME, name);
+    errno = error;
 }
 
-ZC_API void ___tracy_fiber_enter(const char *name)
+void ___tracy_fiber_enter(const char *name)
 {
-    /* To Tracy, one text at two addresses is two fibers. */
     zc_emit_fiber_enter(name, (uintptr_t)name);
 }
 
-ZC_API void ___tracy_fiber_leave(void)
+void ___tracy_fiber_leave(void)
 {
     zc_fiber_leave();
 }
 
-ZC_API int32_t ___tracy_connected(void)
+int32_t ___tracy_connected(void)
 {
     return zc_is_connected();
 }
 
-ZC_API void ___tracy_startup_profiler(void)
+void ___tracy_startup_profiler(void)
 {
     zc_start(NULL);
 }
 
-ZC_API void ___tracy_shutdown_profiler(void)
+void ___tracy_shutdown_profiler(void)
 {
     zc_stop();
 }
 
-ZC_API int32_t ___tracy_profiler_started(void)
+int32_t ___tracy_profiler_started(void)
 {
     return !(zc_gate_bits() & (ZC_GATE_UNSTARTED | ZC_GATE_STOPPED));
+}
+
+int64_t ___tracy_get_time(void)
+{
+    return (int64_t)zc_nanoseconds(CLOCK_MONOTONIC);
 }
 
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -3,131 +3,76 @@
 
 /* NOLINTBEGIN(bugprone-reserved-identifier): the names are Tracy's. */
 
-/* Each function has a twin that keeps order across threads, which ours all do. */
-#define WITH_SERIAL_TWIN(name, parameter)                    \
-    ZC_API void ___tracy_emit_gpu_##name##_serial(parameter) \
-        __attribute__((alias("___tracy_emit_gpu_" #name)));  \
-    ZC_API void ___tracy_emit_gpu_##name(parameter)
-
-/* The location is a token from ___tracy_alloc_srcloc(), or else the address of a static one. */
-union location {
-    uint64_t token;
-    const struct zc_place *place;
-};
-
-struct begin {
-    union location location;
-    uint16_t query;
-    uint8_t gpu;
-};
-
-struct begin_with_stack {
-    union location location;
-    int32_t depth;
-    uint16_t query;
-    uint8_t gpu;
-};
-
-struct end {
-    uint16_t query;
-    uint8_t gpu;
-};
-
-struct timestamp {
-    int64_t ticks;
-    uint16_t query;
-    uint8_t gpu;
-};
-
-struct context {
-    int64_t now;
-    float period;
-    uint8_t gpu;
-    uint8_t flags;
-    uint8_t api;
-};
-
-struct name {
-    uint8_t gpu;
-    const char *text;
-    uint16_t size;
-};
-
-struct calibration {
-    int64_t now;
-    int64_t elapsed;
-    uint8_t gpu;
-};
-
-struct reading {
-    int64_t now;
-    uint8_t gpu;
-};
+#define WITH_SERIAL_TWIN(name, type)                                               \
+    void ___tracy_emit_gpu_##name##_serial(struct ___tracy_gpu_##type##_data data) \
+        __attribute__((alias("___tracy_emit_gpu_" #name)));                        \
+    void ___tracy_emit_gpu_##name(struct ___tracy_gpu_##type##_data data)
 
 /* An end does not say whether its begin was recorded, so one in a pause is noted too. */
-static void begin(struct begin zone, bool is_token, struct zc_stack_request request)
+static void begin(uint8_t gpu, uint16_t query, uint64_t source, bool is_token,
+                  struct zc_stack_request request)
 {
     struct zc_queue *queue = zc_enter(ZC_EV_GPU_BEGIN);
     if (!queue)
         return;
+    /* NOLINTNEXTLINE(performance-no-int-to-ptr) */
+    const struct zc_place *place = (const struct zc_place *)(uintptr_t)source;
     uint32_t location = 0;
     if (!(zc_gate_bits() & ZC_GATE_CLOSED))
-        location = is_token ? zc_token_location(zone.location.token)
-                            : zc_intern_place(zone.location.place);
-    zc_gpu_begin_and_leave(queue, zone.gpu, zone.query, location,
-                           location ? zc_requested_stack(request) : 0);
+        location = is_token ? zc_token_location(source) : zc_intern_place(place);
+    zc_gpu_begin_and_leave(queue, gpu, query, location, location ? zc_requested_stack(request) : 0);
 }
 
-WITH_SERIAL_TWIN(zone_begin, struct begin zone)
+WITH_SERIAL_TWIN(zone_begin, zone_begin)
 {
-    begin(zone, false, ZC_STACK_GIVEN(0));
+    begin(data.context, data.queryId, data.srcloc, false, ZC_STACK_GIVEN(0));
 }
 
-WITH_SERIAL_TWIN(zone_begin_alloc, struct begin zone)
+WITH_SERIAL_TWIN(zone_begin_alloc, zone_begin)
 {
-    begin(zone, true, ZC_STACK_GIVEN(0));
+    begin(data.context, data.queryId, data.srcloc, true, ZC_STACK_GIVEN(0));
 }
 
-WITH_SERIAL_TWIN(zone_begin_callstack, struct begin_with_stack zone)
+WITH_SERIAL_TWIN(zone_begin_callstack, zone_begin_callstack)
 {
-    begin((struct begin){zone.location, zone.query, zone.gpu}, false, ZC_STACK_HERE(zone.depth));
+    begin(data.context, data.queryId, data.srcloc, false, ZC_STACK_HERE(data.depth));
 }
 
-WITH_SERIAL_TWIN(zone_begin_alloc_callstack, struct begin_with_stack zone)
+WITH_SERIAL_TWIN(zone_begin_alloc_callstack, zone_begin_callstack)
 {
-    begin((struct begin){zone.location, zone.query, zone.gpu}, true, ZC_STACK_HERE(zone.depth));
+    begin(data.context, data.queryId, data.srcloc, true, ZC_STACK_HERE(data.depth));
 }
 
-WITH_SERIAL_TWIN(zone_end, struct end zone)
+WITH_SERIAL_TWIN(zone_end, zone_end)
 {
-    zc_gpu_zone_end((zc_gpu_zone){zc_gpu_numbered(zone.gpu).handle}, zone.query);
+    zc_gpu_zone_end((zc_gpu_zone){zc_gpu_numbered(data.context).handle}, data.queryId);
 }
 
-WITH_SERIAL_TWIN(time, struct timestamp timestamp)
+WITH_SERIAL_TWIN(time, time)
 {
-    zc_gpu_time(zc_gpu_numbered(timestamp.gpu), timestamp.query, timestamp.ticks);
+    zc_gpu_time(zc_gpu_numbered(data.context), data.queryId, data.gpuTime);
 }
 
-WITH_SERIAL_TWIN(new_context, struct context context)
+WITH_SERIAL_TWIN(new_context, new_context)
 {
-    zc_emit_gpu_new(context.gpu | (uint32_t)context.api << 8 | ZC_GPU_ONE_STACK |
-                        (context.flags & 1 ? ZC_GPU_CALIBRATED : 0),
-                    context.now, context.period);
+    zc_emit_gpu_new(data.context | (uint32_t)data.type << 8 | ZC_GPU_ONE_STACK |
+                        (data.flags & 1 ? ZC_GPU_CALIBRATED : 0),
+                    data.gpuTime, data.period);
 }
 
-WITH_SERIAL_TWIN(context_name, struct name name)
+WITH_SERIAL_TWIN(context_name, context_name)
 {
-    zc_emit_gpu_name(name.gpu, (struct zc_text){name.text, name.size});
+    zc_emit_gpu_name(data.context, (struct zc_text){data.name, data.len});
 }
 
-WITH_SERIAL_TWIN(calibration, struct calibration calibration)
+WITH_SERIAL_TWIN(calibration, calibration)
 {
-    zc_gpu_calibrate(zc_gpu_numbered(calibration.gpu), calibration.now, calibration.elapsed);
+    zc_gpu_calibrate(zc_gpu_numbered(data.context), data.gpuTime, data.cpuDelta);
 }
 
-WITH_SERIAL_TWIN(time_sync, struct reading reading)
+WITH_SERIAL_TWIN(time_sync, time_sync)
 {
-    zc_gpu_sync(zc_gpu_numbered(reading.gpu), reading.now);
+    zc_gpu_sync(zc_gpu_numbered(data.context), data.gpuTime);
 }
 
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -1,50 +1,56 @@
-/* What Tracy's API passes as an opaque pointer is our token, which goes in the same register. */
+/* What Tracy's API passes as an opaque pointer is our token. */
 #include "client/locks.h"
 #include "client/tracy/abi.h"
 
-/* NOLINTBEGIN(bugprone-reserved-identifier): the names are Tracy's. */
+/* NOLINTBEGIN(bugprone-reserved-identifier, performance-no-int-to-ptr): the API is Tracy's. */
 
-ZC_API uint64_t ___tracy_announce_lockable_ctx(const struct zc_place *place)
+#define DEFINE_HOLD(kind, type, wait, obtain, release)                     \
+    int32_t ___tracy_before_lock_##kind##_ctx(type lock)                   \
+    {                                                                      \
+        zc_emit_lock(wait, (uintptr_t)lock);                               \
+        return 1;                                                          \
+    }                                                                      \
+    void ___tracy_after_lock_##kind##_ctx(type lock)                       \
+    {                                                                      \
+        zc_emit_lock(obtain, (uintptr_t)lock);                             \
+    }                                                                      \
+    void ___tracy_after_try_lock_##kind##_ctx(type lock, int32_t obtained) \
+    {                                                                      \
+        if (obtained)                                                      \
+            ___tracy_after_lock_##kind##_ctx(lock);                        \
+    }                                                                      \
+    void ___tracy_after_unlock_##kind##_ctx(type lock)                     \
+    {                                                                      \
+        zc_emit_lock(release, (uintptr_t)lock);                            \
+    }
+
+#define DEFINE_LOCK(kind, type, shareable)                                           \
+    type ___tracy_announce_##kind##_ctx(const zc_tracy_location *location)           \
+    {                                                                                \
+        return (type)(uintptr_t)zc_new_lock(zc_place_of(location), shareable);       \
+    }                                                                                \
+    void ___tracy_terminate_##kind##_ctx(type lock)                                  \
+    {                                                                                \
+        zc_emit_lock(ZC_EV_LOCK_DESTROY, (uintptr_t)lock);                           \
+    }                                                                                \
+    void ___tracy_mark_##kind##_ctx(type lock, const zc_tracy_location *location)    \
+    {                                                                                \
+        zc_emit_lock_mark((uintptr_t)lock, zc_place_of(location));                   \
+    }                                                                                \
+    void ___tracy_custom_name_##kind##_ctx(type lock, const char *name, size_t size) \
+    {                                                                                \
+        zc_emit_lock_name((uintptr_t)lock, (struct zc_text){name, size});            \
+    }                                                                                \
+    DEFINE_HOLD(kind, type, ZC_EV_LOCK_WAIT, ZC_EV_LOCK_OBTAIN, ZC_EV_LOCK_RELEASE)
+
+DEFINE_LOCK(lockable, TracyCLockCtx, false)
+DEFINE_LOCK(shared_lockable, TracyCSharedLockCtx, true)
+DEFINE_HOLD(shared_shared_lockable, TracyCSharedLockCtx, ZC_EV_LOCK_WAIT_SHARED,
+            ZC_EV_LOCK_OBTAIN_SHARED, ZC_EV_LOCK_RELEASE_SHARED)
+
+/* NOLINTEND(bugprone-reserved-identifier, performance-no-int-to-ptr) */
+
+void zc_tracy_lock_name(struct zc_lock *lock, const char *name, size_t size)
 {
-    return zc_new_lock(place, false);
+    zc_lock_name_text(lock, (struct zc_text){name, size});
 }
-
-ZC_API void ___tracy_terminate_lockable_ctx(uint64_t lock)
-{
-    zc_emit_lock(ZC_EV_LOCK_DESTROY, lock);
-}
-
-/* Returns whether the caller should go on to report the obtain. */
-ZC_API int32_t ___tracy_before_lock_lockable_ctx(uint64_t lock)
-{
-    zc_emit_lock(ZC_EV_LOCK_WAIT, lock);
-    return 1;
-}
-
-ZC_API void ___tracy_after_lock_lockable_ctx(uint64_t lock)
-{
-    zc_emit_lock(ZC_EV_LOCK_OBTAIN, lock);
-}
-
-ZC_API void ___tracy_after_try_lock_lockable_ctx(uint64_t lock, int32_t obtained)
-{
-    if (obtained)
-        ___tracy_after_lock_lockable_ctx(lock);
-}
-
-ZC_API void ___tracy_after_unlock_lockable_ctx(uint64_t lock)
-{
-    zc_emit_lock(ZC_EV_LOCK_RELEASE, lock);
-}
-
-ZC_API void ___tracy_mark_lockable_ctx(uint64_t lock, const struct zc_place *place)
-{
-    zc_emit_lock_mark(lock, place);
-}
-
-ZC_API void ___tracy_custom_name_lockable_ctx(uint64_t lock, const char *name, size_t size)
-{
-    zc_emit_lock_name(lock, (struct zc_text){name, size});
-}
-
-/* NOLINTEND(bugprone-reserved-identifier) */

@@ -2,17 +2,18 @@
  * A user of Tracy's C ABI, which is linked with Tracy's client and with ours. It prints whether it
  * is connected, records everything when it gets a line, prints that again, and ends with its input.
  */
-#include "tracy_abi.h"
-
 #include <pthread.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <tracy/client/TracyAbi.h>
 
-static const struct abi_location named = {"named", "function", "file.c", 10, 0x123456};
-static const struct abi_location unnamed = {NULL, "just_a_function", "other.c", 20, 0};
+static const struct ___tracy_source_location_data named = {"named", "function", "file.c", 10,
+                                                           0x123456};
+static const struct ___tracy_source_location_data unnamed = {NULL, "just_a_function", "other.c", 20,
+                                                             0};
 
-static void annotate(struct abi_zone zone)
+static void annotate(TracyCZoneCtx zone)
 {
     ___tracy_emit_zone_text(zone, "first and no more", 5);
     ___tracy_emit_zone_value(zone, UINT64_MAX);
@@ -23,14 +24,14 @@ static void annotate(struct abi_zone zone)
 
 static void static_zones(void)
 {
-    struct abi_zone outer = ___tracy_emit_zone_begin(&named, 1);
+    TracyCZoneCtx outer = ___tracy_emit_zone_begin(&named, 1);
     /* Programs take an id of 0 to mean "not open". */
     if (!outer.id || !outer.active)
         abort();
 
-    struct abi_zone inactive = ___tracy_emit_zone_begin_callstack(&named, 0, 0);
+    TracyCZoneCtx inactive = ___tracy_emit_zone_begin_callstack(&named, 0, 0);
     annotate(inactive);
-    struct abi_zone inner = ___tracy_emit_zone_begin_callstack(&unnamed, 0, 1);
+    TracyCZoneCtx inner = ___tracy_emit_zone_begin_callstack(&unnamed, 0, 1);
     annotate(inner);
     ___tracy_emit_zone_end(inner);
     ___tracy_emit_zone_end(inactive);
@@ -45,8 +46,8 @@ static void allocated_zones(void)
         uint64_t first = ___tracy_alloc_srcloc_name(30, "a.lua?", 5, "run?", 3, name, 8, 0x00ff00);
         uint64_t second = ___tracy_alloc_srcloc(40, "b.lua", 5, "helper", 6, 0);
         name[7] = '?';
-        struct abi_zone outer = ___tracy_emit_zone_begin_alloc(first, 1);
-        struct abi_zone inner = ___tracy_emit_zone_begin_alloc_callstack(second, 0, digit != '2');
+        TracyCZoneCtx outer = ___tracy_emit_zone_begin_alloc(first, 1);
+        TracyCZoneCtx inner = ___tracy_emit_zone_begin_alloc_callstack(second, 0, digit != '2');
         annotate(inner);
         ___tracy_emit_zone_end(inner);
         ___tracy_emit_zone_end(outer);

@@ -1,10 +1,11 @@
 /* Like abi_events.c, for memory, locks, GPUs and frame images. */
-#include "tracy_abi.h"
-
 #include <stdio.h>
+#include <tracy/client/TracyAbi.h>
 
-static const struct abi_location named = {"named", "function", "file.c", 10, 0x123456};
-static const struct abi_location unnamed = {NULL, "just_a_function", "other.c", 20, 0};
+static const struct ___tracy_source_location_data named = {"named", "function", "file.c", 10,
+                                                           0x123456};
+static const struct ___tracy_source_location_data unnamed = {NULL, "just_a_function", "other.c", 20,
+                                                             0};
 
 static void memory(void)
 {
@@ -26,7 +27,7 @@ static void memory(void)
     ___tracy_emit_memory_discard_callstack(other_arena, 1, 0);
 }
 
-static void take(struct abi_lock *lock)
+static void take(TracyCLockCtx lock)
 {
     if (___tracy_before_lock_lockable_ctx(lock))
         ___tracy_after_lock_lockable_ctx(lock);
@@ -35,8 +36,8 @@ static void take(struct abi_lock *lock)
 /* A try-lock that succeeds is left out: Tracy's client breaks its viewer's rules with it. */
 static void locks(void)
 {
-    struct abi_lock *first = ___tracy_announce_lockable_ctx(&named);
-    struct abi_lock *second = ___tracy_announce_lockable_ctx(&unnamed);
+    TracyCLockCtx first = ___tracy_announce_lockable_ctx(&named);
+    TracyCLockCtx second = ___tracy_announce_lockable_ctx(&unnamed);
     ___tracy_custom_name_lockable_ctx(second, "custom and no more", 6);
     take(first);
     ___tracy_mark_lockable_ctx(first, &unnamed);
@@ -56,17 +57,22 @@ static uint64_t allocated(void)
 
 /* The same calls in their plain or their serial form. */
 #define USE_GPU(form, gpu)                                                                        \
-    ___tracy_emit_gpu_new_context##form((struct abi_gpu){1000, 0.5F, gpu, 1, 2});                 \
-    ___tracy_emit_gpu_context_name##form((struct abi_gpu_name){gpu, "gpu" #form "!", 3 + (gpu)}); \
-    ___tracy_emit_gpu_zone_begin##form((struct abi_gpu_begin){(uintptr_t)&named, 0, gpu});        \
-    ___tracy_emit_gpu_zone_begin_alloc##form((struct abi_gpu_begin){allocated(), 1, gpu});        \
+    ___tracy_emit_gpu_new_context##form(                                                          \
+        (struct ___tracy_gpu_new_context_data){1000, 0.5F, gpu, 1, 2});                           \
+    ___tracy_emit_gpu_context_name##form(                                                         \
+        (struct ___tracy_gpu_context_name_data){gpu, "gpu" #form "!", 3 + (gpu)});                \
+    ___tracy_emit_gpu_zone_begin##form(                                                           \
+        (struct ___tracy_gpu_zone_begin_data){(uintptr_t)&named, 0, gpu});                        \
+    ___tracy_emit_gpu_zone_begin_alloc##form(                                                     \
+        (struct ___tracy_gpu_zone_begin_data){allocated(), 1, gpu});                              \
     for (uint16_t query = 2; query < 4; query++)                                                  \
-        ___tracy_emit_gpu_zone_end##form((struct abi_gpu_end){query, gpu});                       \
+        ___tracy_emit_gpu_zone_end##form((struct ___tracy_gpu_zone_end_data){query, gpu});        \
     for (uint16_t query = 0; query < 4; query++)                                                  \
-        ___tracy_emit_gpu_time##form((struct abi_gpu_time){2000 + query, query, gpu});            \
-    ___tracy_emit_gpu_calibration##form((struct abi_gpu_calibration){3000, 1000, gpu});           \
-    ___tracy_emit_gpu_new_context##form((struct abi_gpu){-5, 2, 200 + (gpu), 0, 1});              \
-    ___tracy_emit_gpu_time_sync##form((struct abi_gpu_sync){4000, 200 + (gpu)})
+        ___tracy_emit_gpu_time##form((struct ___tracy_gpu_time_data){2000 + query, query, gpu});  \
+    ___tracy_emit_gpu_calibration##form((struct ___tracy_gpu_calibration_data){3000, 1000, gpu}); \
+    ___tracy_emit_gpu_new_context##form(                                                          \
+        (struct ___tracy_gpu_new_context_data){-5, 2, 200 + (gpu), 0, 1});                        \
+    ___tracy_emit_gpu_time_sync##form((struct ___tracy_gpu_time_sync_data){4000, 200 + (gpu)})
 
 static void frame_image(void)
 {

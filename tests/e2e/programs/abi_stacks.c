@@ -1,10 +1,9 @@
 /* The calls of Tracy's C ABI that a comparison with its client leaves out. It ends with its input.
  */
-#include "tracy_abi.h"
-
 #include <stdio.h>
+#include <tracy/client/TracyAbi.h>
 
-static const struct abi_location location = {"named", "function", "file.c", 10, 0};
+static const struct ___tracy_source_location_data location = {"named", "function", "file.c", 10, 0};
 
 static uint64_t allocated(void)
 {
@@ -25,20 +24,22 @@ static void memory(void)
 static void gpu(void)
 {
     uint64_t at = (uintptr_t)&location;
-    ___tracy_emit_gpu_new_context((struct abi_gpu){0, 1, 0, 0, 1});
-    ___tracy_emit_gpu_zone_begin_callstack((struct abi_gpu_stack_begin){at, 4, 0, 0});
-    ___tracy_emit_gpu_zone_begin_callstack_serial((struct abi_gpu_stack_begin){at, 4, 1, 0});
+    ___tracy_emit_gpu_new_context((struct ___tracy_gpu_new_context_data){0, 1, 0, 0, 1});
+    ___tracy_emit_gpu_zone_begin_callstack(
+        (struct ___tracy_gpu_zone_begin_callstack_data){at, 4, 0, 0});
+    ___tracy_emit_gpu_zone_begin_callstack_serial(
+        (struct ___tracy_gpu_zone_begin_callstack_data){at, 4, 1, 0});
     ___tracy_emit_gpu_zone_begin_alloc_callstack(
-        (struct abi_gpu_stack_begin){allocated(), 4, 2, 0});
+        (struct ___tracy_gpu_zone_begin_callstack_data){allocated(), 4, 2, 0});
     ___tracy_emit_gpu_zone_begin_alloc_callstack_serial(
-        (struct abi_gpu_stack_begin){allocated(), 4, 3, 0});
+        (struct ___tracy_gpu_zone_begin_callstack_data){allocated(), 4, 3, 0});
     for (uint16_t query = 4; query < 8; query++)
-        ___tracy_emit_gpu_zone_end((struct abi_gpu_end){query, 0});
+        ___tracy_emit_gpu_zone_end((struct ___tracy_gpu_zone_end_data){query, 0});
 }
 
 int main(void)
 {
-    struct abi_lock *lock = ___tracy_announce_lockable_ctx(&location);
+    TracyCLockCtx lock = ___tracy_announce_lockable_ctx(&location);
     ___tracy_after_try_lock_lockable_ctx(lock, 1);
     ___tracy_after_unlock_lockable_ctx(lock);
     ___tracy_terminate_lockable_ctx(lock);

@@ -46,6 +46,7 @@ if get_option('stock_prefix') != ''
     e2e_programs += executable(
       'abi-@0@-stock'.format(name),
       'abi_@0@.c'.format(name),
+      include_directories: public_headers,
       dependencies: [cc.find_library('TracyClient', dirs: stock_libraries), threads],
       build_rpath: stock_libraries,
       override_options: ['b_sanitize=none'],
