@@ -44,6 +44,8 @@ struct shown capture_show_start(const struct capture *capture)
 {
     time_t seconds = (time_t)(capture->decoder->process.start_unix / 1000000000);
     struct shown shown;
+    if (!seconds)
+        return show("at an unknown time");
     strftime(shown.text, sizeof shown.text, "%FT%TZ", gmtime(&seconds));
     return shown;
 }
@@ -53,7 +55,10 @@ void capture_write_process(const struct capture *capture, struct zc_json *json)
     const struct zc_process *process = &capture->decoder->process;
     zc_json_string(json, "program", process->name);
     zc_json_uint(json, "pid", process->pid);
-    zc_json_string(json, "started", capture_show_start(capture).text);
+    if (process->start_unix)
+        zc_json_string(json, "started", capture_show_start(capture).text);
+    else
+        zc_json_null(json, "started");
     zc_json_string(json, "host", process->host);
 }
 

@@ -182,4 +182,5 @@ void zc_sorter_free(struct zc_sorter *sorter)
     zc_buffer_free(&sorter->order);
     if (sorter->file)
         fclose(sorter->file);
+    *sorter = (struct zc_sorter){.error = sorter->error};
 }

@@ -48,8 +48,10 @@ static uint32_t remember(struct zc_composer *composer, struct zc_map *map, uint6
     return handle;
 }
 
-uint32_t zc_composer_string(struct zc_composer *composer, struct zc_text text)
+/* Names and stacks each have a share of the strings, so that neither can crowd the other out. */
+static uint32_t intern(struct zc_composer *composer, struct zc_text text, bool is_stack)
 {
+    struct zc_composer_share *used = &composer->used[is_stack];
     struct zc_names *names = composer->capture.names;
     if (!text.size)
         return ZC_STRING_EMPTY;
@@ -61,9 +63,19 @@ uint32_t zc_composer_string(struct zc_composer *composer, struct zc_text text)
             return *known;
     }
     uint32_t handle = zc_names_string_count(names);
-    if (!zc_names_define_string(names, handle, text))
+    size_t footprint = text.size + 2 * sizeof(struct zc_string);
+    if (used->count + ZC_STRING_FIRST >= (is_stack ? ZC_STACKS_MAX : ZC_NAMES_MAX) ||
+        used->bytes + footprint > (is_stack ? ZC_STACK_BYTES_MAX : ZC_NAME_BYTES_MAX) ||
+        !zc_names_define_string(names, handle, text))
         return ZC_STRING_OVERFLOW;
+    used->count++;
+    used->bytes += footprint;
     return remember(composer, &composer->strings, key, handle);
+}
+
+uint32_t zc_composer_string(struct zc_composer *composer, struct zc_text text)
+{
+    return intern(composer, text, false);
 }
 
 uint32_t zc_composer_location(struct zc_composer *composer, const struct zc_location *location)
@@ -83,7 +95,7 @@ uint32_t zc_composer_location(struct zc_composer *composer, const struct zc_loca
 uint32_t zc_composer_stack(struct zc_composer *composer, const uint64_t *addresses, size_t count)
 {
     size_t size = zc_min(count, ZC_TEXT_MAX / sizeof *addresses) * sizeof *addresses;
-    uint32_t handle = zc_composer_string(composer, (struct zc_text){(const char *)addresses, size});
+    uint32_t handle = intern(composer, (struct zc_text){(const char *)addresses, size}, true);
     return handle == ZC_STRING_OVERFLOW ? 0 : handle;
 }
 

@@ -19,6 +19,10 @@ struct zc_composer {
     struct zc_cursor cursor;
     struct zc_map strings; /* Handles as uint32_t, by hash. */
     struct zc_map locations;
+    struct zc_composer_share {
+        size_t count;
+        size_t bytes;
+    } used[2];
     uint64_t time; /* The latest seen. */
 };
 

@@ -181,7 +181,7 @@ static size_t take(struct reader *reader, const uint8_t *bytes, size_t size)
 
 static void find_problem(struct reader *reader)
 {
-    int error = reader->timeline.sorter.error;
+    int error = zc_fxt_error(&reader->timeline);
     if (error == ENOMEM)
         COMPLAIN(reader, "could not be read whole: out of memory");
     else if (error)
@@ -202,7 +202,7 @@ static void find_problem(struct reader *reader)
 static bool feed(struct zc_importer *importer, const uint8_t *bytes, size_t size)
 {
     struct reader *reader = (struct reader *)importer;
-    for (size_t at = 0; !reader->lost_track && !reader->timeline.sorter.error;) {
+    for (size_t at = 0; !reader->lost_track && !zc_fxt_error(&reader->timeline);) {
         if (at == size)
             return true;
         at += take(reader, bytes + at, size - at);
@@ -217,7 +217,7 @@ static bool drain(struct zc_importer *importer)
     if (zc_fxt_compose(&reader->timeline))
         return true;
     find_problem(reader);
-    if (reader->held.size || reader->rest || reader->lost_track || reader->timeline.sorter.error)
+    if (reader->held.size || reader->rest || reader->lost_track || zc_fxt_error(&reader->timeline))
         zc_composer_flush(importer->composer);
     else
         zc_composer_end(importer->composer, reader->timeline.last_time);

@@ -81,20 +81,15 @@ static void add_counters(struct zc_fxt_fields *fields, struct zc_counter_info ev
     }
 }
 
-static void add_duration(struct zc_fxt_fields *fields, struct zc_fxt_thread *thread,
-                         struct zc_sorted entry)
+static void add_duration(struct zc_fxt_fields *fields, struct zc_sorted entry)
 {
-    entry.event.kind = ZC_EV_COMPLETE;
-    if (BITS(16, 19) == ZC_FXT_DURATION_BEGIN) {
-        zc_fxt_begin(fields->timeline, thread, entry);
-    } else if (BITS(16, 19) == ZC_FXT_DURATION_END) {
-        zc_fxt_end(fields->timeline, thread, entry);
-    } else {
-        uint64_t end = zc_fxt_time(fields);
-        entry.length = end - zc_min(end, entry.event.time);
-        if (!fields->malformed)
-            zc_fxt_add(fields->timeline, entry);
+    entry.event.kind = BITS(16, 19) == ZC_FXT_DURATION_BEGIN ? ZC_EV_ZONE_BEGIN : ZC_EV_ZONE_END;
+    if (BITS(16, 19) == ZC_FXT_DURATION_COMPLETE) {
+        entry.event.kind = ZC_EV_COMPLETE;
+        entry.length = zc_fxt_time(fields) - entry.event.time;
     }
+    if (!fields->malformed)
+        zc_fxt_add(fields->timeline, entry);
 }
 
 /* Perfetto ignores logs, so our own exports follow each with an instant that says the same. */
@@ -148,8 +143,7 @@ static void read_event(struct zc_fxt_fields *fields)
     } else {
         event.text = arguments.data;
         event.size = (uint32_t)arguments.size;
-        add_duration(fields, thread,
-                     (struct zc_sorted){event, .thread = thread->id, .label = name});
+        add_duration(fields, (struct zc_sorted){event, .thread = thread->id, .label = name});
     }
 }
 

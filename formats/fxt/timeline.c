@@ -78,24 +78,42 @@ static void number(struct zc_fxt_timeline *timeline, struct zc_sorted *entry)
     timeline->last_time = zc_max(timeline->last_time, time + entry->length);
 }
 
-void zc_fxt_add(struct zc_fxt_timeline *timeline, struct zc_sorted entry)
+static void add_stray_end(struct zc_fxt_timeline *timeline, struct zc_sorted entry)
 {
-    number(timeline, &entry);
+    entry.event = (struct zc_event){.kind = ZC_EV_REPAIR,
+                                    .id = entry.event.id,
+                                    .aux = ZC_FAULT_STRAY_END,
+                                    .time = entry.event.time};
+    timeline->composer->capture.log->state.repairs++;
     zc_sorter_add(&timeline->sorter, &entry);
 }
 
-void zc_fxt_begin(struct zc_fxt_timeline *timeline, struct zc_fxt_thread *thread,
-                  struct zc_sorted entry)
+void zc_fxt_add(struct zc_fxt_timeline *timeline, struct zc_sorted entry)
 {
+    bool is_backwards = (int64_t)entry.length < 0;
+    entry.length *= !is_backwards;
     number(timeline, &entry);
-    uint8_t *room = zc_buffer_reserve(&thread->begun, entry.event.size + sizeof entry);
+    if (is_backwards)
+        add_stray_end(timeline, entry);
+    else if (entry.event.kind <= ZC_EV_ZONE_BEGIN)
+        zc_sorter_add(&timeline->edges, &entry);
+    else
+        zc_sorter_add(&timeline->sorter, &entry);
+}
+
+/* ---- Pairing begins with ends --------------------------------------------------------------- */
+
+static void begin_duration(struct zc_fxt_timeline *timeline, struct zc_buffer *begun,
+                           const struct zc_sorted *entry)
+{
+    uint8_t *room = zc_buffer_reserve(begun, entry->event.size + sizeof *entry);
     if (checked(timeline, room)) {
-        zc_put(zc_put(room, entry.event.text, entry.event.size), &entry, sizeof entry);
-        thread->begun.size += entry.event.size + sizeof entry;
+        zc_put(zc_put(room, entry->event.text, entry->event.size), entry, sizeof *entry);
+        begun->size += entry->event.size + sizeof *entry;
     }
 }
 
-/* Ends the innermost open duration, which there must be. */
+/* Ends the innermost open duration, which gets the arguments of both edges. */
 static void end_duration(struct zc_fxt_timeline *timeline, struct zc_buffer *begun,
                          const struct zc_event *end)
 {
@@ -106,26 +124,30 @@ static void end_duration(struct zc_fxt_timeline *timeline, struct zc_buffer *beg
     if (end && end->size && entry.event.size + end->size <= ZC_TEXT_MAX &&
         zc_buffer_append(begun, end->text, end->size))
         entry.event.size += end->size;
+    entry.event.kind = ZC_EV_COMPLETE;
     entry.event.text = (const char *)begun->data + start;
-    entry.length = end ? end->time - zc_min(end->time, entry.event.time) : ENDLESS;
+    entry.length = end ? end->time - entry.event.time : ENDLESS;
     zc_sorter_add(&timeline->sorter, &entry);
     begun->size = start;
 }
 
-void zc_fxt_end(struct zc_fxt_timeline *timeline, struct zc_fxt_thread *thread,
-                struct zc_sorted entry)
+static void pair_edges(struct zc_fxt_timeline *timeline)
 {
-    if (thread->begun.size) {
-        number(timeline, &entry);
-        end_duration(timeline, &thread->begun, &entry.event);
-        return;
+    for (const struct zc_sorted *edge; (edge = zc_sorter_next(&timeline->edges));) {
+        struct zc_fxt_thread *thread = zc_map_find(&timeline->threads, edge->thread);
+        if (edge->event.kind == ZC_EV_ZONE_BEGIN)
+            begin_duration(timeline, &thread->begun, edge);
+        else if (thread->begun.size)
+            end_duration(timeline, &thread->begun, &edge->event);
+        else
+            add_stray_end(timeline, *edge);
     }
-    entry.event = (struct zc_event){.kind = ZC_EV_REPAIR,
-                                    .id = entry.event.id,
-                                    .aux = ZC_FAULT_STRAY_END,
-                                    .time = entry.event.time};
-    timeline->composer->capture.log->state.repairs++;
-    zc_fxt_add(timeline, entry);
+    ZC_MAP_FOR_EACH (slot, &timeline->threads) {
+        struct zc_fxt_thread *thread = slot->object;
+        while (thread->begun.size)
+            end_duration(timeline, &thread->begun, NULL);
+    }
+    zc_sorter_free(&timeline->edges);
 }
 
 /* ---- Composing ------------------------------------------------------------------------------ */
@@ -160,15 +182,13 @@ static void introduce(struct zc_fxt_timeline *timeline)
         }
     }
     ZC_MAP_FOR_EACH (slot, &timeline->threads) {
-        struct zc_fxt_thread *thread = slot->object;
+        const struct zc_fxt_thread *thread = slot->object;
         const struct zc_fxt_process *process = zc_map_find(&timeline->processes, thread->pid);
         uint32_t pid = process ? process->pid : 0;
         if (thread->name || pid) {
             COMPOSE(timeline, .kind = ZC_EV_THREAD, .id = thread->id);
             COMPOSE(timeline, .kind = ZC_EV_THREAD_NAME, .id = thread->name, .aux = pid);
         }
-        while (thread->begun.size)
-            end_duration(timeline, &thread->begun, NULL);
     }
 }
 
@@ -229,8 +249,10 @@ static void compose(struct zc_fxt_timeline *timeline, const struct zc_sorted *en
 
 bool zc_fxt_compose(struct zc_fxt_timeline *timeline)
 {
-    if (!timeline->composing)
+    if (!timeline->composing) {
+        pair_edges(timeline);
         introduce(timeline);
+    }
     timeline->composing = true;
 
     size_t count = 0;
@@ -257,5 +279,6 @@ void zc_fxt_timeline_free(struct zc_fxt_timeline *timeline)
     zc_map_free(&timeline->processes);
     zc_map_free(&timeline->threads);
     zc_map_free(&timeline->ids);
+    zc_sorter_free(&timeline->edges);
     zc_sorter_free(&timeline->sorter);
 }

@@ -28,6 +28,7 @@ struct zc_fxt_thread {
 /* All zeros, with `composer` set, is empty. */
 struct zc_fxt_timeline {
     struct zc_composer *composer;
+    struct zc_sorter edges; /* Begins and ends, until they are paired. */
     struct zc_sorter sorter;
     struct zc_map processes; /* By koid. */
     struct zc_map threads;   /* By id. */
@@ -43,14 +44,15 @@ struct zc_fxt_timeline {
 struct zc_fxt_process *zc_fxt_process(struct zc_fxt_timeline *timeline, uint64_t pid);
 struct zc_fxt_thread *zc_fxt_thread(struct zc_fxt_timeline *timeline, uint64_t pid, uint64_t tid);
 
-/* Adds a point in time; or with the kind ZC_EV_COMPLETE, a duration of the entry's length. */
+/* Adds an event, which may be a zone's edge; or with ZC_EV_COMPLETE, a zone of the entry's length.
+ */
 void zc_fxt_add(struct zc_fxt_timeline *timeline, struct zc_sorted entry);
 
-/* These make one duration of a begin and an end, with the arguments of both. */
-void zc_fxt_begin(struct zc_fxt_timeline *timeline, struct zc_fxt_thread *thread,
-                  struct zc_sorted entry);
-void zc_fxt_end(struct zc_fxt_timeline *timeline, struct zc_fxt_thread *thread,
-                struct zc_sorted entry);
+/* The errno value of what has lost events, or 0. */
+static inline int zc_fxt_error(const struct zc_fxt_timeline *timeline)
+{
+    return timeline->edges.error ? timeline->edges.error : timeline->sorter.error;
+}
 
 /* Composes the next few thousand events. Returns false when there are no more. */
 bool zc_fxt_compose(struct zc_fxt_timeline *timeline);
