@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-static const struct zc_import_format *const formats[] = {&zc_fxt_format};
+static const struct zc_import_format *const formats[] = {&zc_fxt_format, &zc_cpuprofile_format};
 
 bool import_open(struct import *import, const uint8_t *start, struct zc_outlet out)
 {

@@ -4,6 +4,7 @@ command_sources = files(
   'command.c',
   'dump.c',
   'dump_fields.c',
+  'dump_tracks.c',
   'import.c',
   'labels.c',
   'link.c',

@@ -5,6 +5,7 @@ protocol_sources = files(
   'composer.c',
   'decoder.c',
   'describe.c',
+  'descriptor.c',
   'dialect.c',
   'discovery.c',
   'frame.c',
