@@ -7,6 +7,7 @@
 fuzz_support = static_library(
   'fuzz_support',
   '../client/diagnose.c',
+  '../client/parse.c',
   '../client/settings.c',
   '../net/address.c',
   '../net/credentials.c',

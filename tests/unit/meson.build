@@ -4,6 +4,7 @@ criterion = dependency('criterion')
 test_support = static_library(
   'test_support',
   '../../client/diagnose.c',
+  '../../client/parse.c',
   '../../client/settings.c',
   '../../net/address.c',
   '../../net/credentials.c',
