@@ -1,8 +1,8 @@
 /* Real locks: through <zonecast/mutex.h>, and through Tracy's C ABI. */
 #include "puppet.h"
-#include "tracy_abi.h"
 
 #include <sched.h>
+#include <tracy/client/TracyAbi.h>
 #include <zonecast/mutex.h>
 
 static struct zc_mutex mutex = ZC_MUTEX_INIT("mutex");
@@ -71,7 +71,7 @@ static void turns(char **args)
 
 struct contest {
     uint64_t rounds;
-    struct abi_lock *abi_lock;
+    TracyCLockCtx abi_lock;
     pthread_mutex_t abi_mutex;
 };
 
@@ -116,7 +116,8 @@ static void contend_often(int index, void *context)
 /* THREADS ROUNDS. Each round takes "mutex", "abi" and "rwlock": every fourth to write. */
 static void contend(char **args)
 {
-    static const struct abi_location location = {"abi", "contend", __FILE__, __LINE__, 0};
+    static const struct ___tracy_source_location_data location = {"abi", "contend", __FILE__,
+                                                                  __LINE__, 0};
     struct contest contest = {number(args[1]), ___tracy_announce_lockable_ctx(&location),
                               PTHREAD_MUTEX_INITIALIZER};
     run_threads((int)number(args[0]), contend_often, &contest);

@@ -1,11 +1,11 @@
 /* Everything at once, on 8 threads, and all of it correct. test_stress.py has the counts. */
 #include "puppet.h"
-#include "tracy_abi.h"
 
 #include <sched.h>
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <tracy/client/TracyAbi.h>
 #include <zonecast/mutex.h>
 
 enum {
@@ -18,7 +18,7 @@ struct stress {
     struct zc_mutex mutex;
     struct zc_rwlock rwlock;
     pthread_mutex_t abi_mutex;
-    struct abi_lock *abi_lock;
+    TracyCLockCtx abi_lock;
     zc_gpu gpu;
     void *_Atomic mailbox; /* A block for whichever thread comes next to free. */
 };
@@ -121,7 +121,8 @@ static void ignore(void *context, int32_t value)
 /* ROUNDS, a multiple of 50. */
 static void stress(char **args)
 {
-    static const struct abi_location location = {"abi", "stress", __FILE__, __LINE__, 0};
+    static const struct ___tracy_source_location_data location = {"abi", "stress", __FILE__,
+                                                                  __LINE__, 0};
     struct stress stress = {
         .rounds = number(args[0]),
         .mutex = ZC_MUTEX_INIT("mutex"),
