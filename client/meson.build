@@ -27,6 +27,7 @@ client_sources = files(
   'memory.c',
   'modules.c',
   'parameters.c',
+  'parse.c',
   'pool.c',
   'queue.c',
   'search.c',
