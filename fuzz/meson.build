@@ -1,11 +1,11 @@
-# The whole build must be configured for this: with clang, and with
+# The target NAME.c has a corpus in corpus/NAME/ and a dictionary NAME.dict. With -Dtests=true each
+# corpus is replayed as a test. For -Dfuzz=true the whole build must be configured: with clang, and
 #   -Db_sanitize=address,undefined -Db_lundef=false -Dc_args=-fsanitize=fuzzer-no-link
 # For AFL++, CC=afl-clang-fast and -Db_lundef=false are enough.
-# The target NAME.c has a corpus in corpus/NAME/ and a dictionary NAME.dict. The tests replay each
-# corpus: see tests/unit/meson.build, whose lists match these.
 
-fuzz_support = static_library(
-  'fuzz_support',
+# The unit tests share this. It brings its own protocol/memory.h functions, which can fail.
+test_support = static_library(
+  'test_support',
   '../client/diagnose.c',
   '../client/parse.c',
   '../client/settings.c',
@@ -34,27 +34,28 @@ fuzz_support = static_library(
   '../tests/unit/support/viewer/stacks.c',
   '../tests/unit/support/viewer/tracks.c',
   '../tests/unit/support/viewer/viewer.c',
+  'importing.c',
   include_directories: internal_headers,
-  dependencies: lz4,
+  dependencies: [formats_dep, lz4],
   link_with: protocol_library,
 )
 
-foreach name : ['decoder', 'discovery', 'edges', 'events', 'session', 'settings', 'symbols']
-  executable(
-    'fuzz_' + name,
-    name + '.c',
-    include_directories: internal_headers,
-    link_with: fuzz_support,
-    link_args: '-fsanitize=fuzzer',
-  )
+fuzz_targets = {'api': [['calls.c'], zonecast_static_dep]}
+foreach name : ['decoder', 'discovery', 'edges', 'events', 'fxt', 'session', 'settings', 'symbols']
+  fuzz_targets += {name: [[], formats_dep]}
 endforeach
 
-executable(
-  'fuzz_api',
-  'api.c',
-  'calls.c',
-  include_directories: internal_headers,
-  link_with: fuzz_support,
-  dependencies: zonecast_static_dep,
-  link_args: '-fsanitize=fuzzer',
-)
+foreach name, parts : fuzz_targets
+  target = {
+    'sources': [name + '.c', parts[0]],
+    'include_directories': internal_headers,
+    'link_with': test_support,
+    'dependencies': parts[1],
+  }
+  if get_option('fuzz')
+    executable('fuzz_' + name, link_args: '-fsanitize=fuzzer', kwargs: target)
+  else
+    test('corpus of ' + name, executable('replay_' + name, 'replay.c', kwargs: target),
+         args: meson.current_source_dir() / 'corpus' / name, suite: 'unit', timeout: 300)
+  endif
+endforeach

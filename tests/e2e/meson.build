@@ -20,9 +20,9 @@ foreach name : e2e_tests
 endforeach
 
 compose = executable('compose', 'compose.c', dependencies: protocol_dep)
-foreach name : ['cli_read', 'cli_record', 'cli_resources']
+foreach name : ['cli_read', 'cli_record', 'cli_resources', 'fxt', 'serve']
   test(name, python, args: files('test_@0@.py'.format(name)), env: e2e_env, suite: 'e2e', timeout: 300,
-       depends: [zonecast_command, compose, game, hello])
+       depends: [zonecast_command, compose, game, hello, e2e_programs])
 endforeach
 
 foreach name : ['remote', 'remote_links', 'remote_tls']
