@@ -47,8 +47,8 @@ subdir('packaging')
 if not meson.is_subproject()
   subdir('examples')
 endif
-foreach part : ['tests', 'bench', 'fuzz']
-  if get_option(part)
+foreach part : ['fuzz', 'tests', 'bench']
+  if get_option(part) or (part == 'fuzz' and get_option('tests'))
     assert(with_command, '-D@0@=true needs the command, and so its libraries'.format(part))
     subdir(part)
   endif
