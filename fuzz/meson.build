@@ -9,6 +9,7 @@ test_support = static_library(
   '../client/diagnose.c',
   '../client/parse.c',
   '../client/settings.c',
+  '../client/tracy/switches.c',
   '../net/address.c',
   '../net/credentials.c',
   '../tests/unit/support/capture.c',
