@@ -97,6 +97,7 @@ static void look_up_new_stacks(struct native *native)
 
 static void flush(struct zc_speaker *speaker)
 {
+    define_new_names((struct native *)speaker);
     look_up_new_stacks((struct native *)speaker);
     flush_definitions(speaker);
 }
