@@ -104,6 +104,12 @@ void zc_crash_await(void)
         pause();
 }
 
+bool zc_crash_has_happened(void)
+{
+    uint32_t thread = crashed_thread;
+    return thread && zc_thread_exists(thread);
+}
+
 void zc_crash_log(struct zc_log *log)
 {
     if (!atomic_exchange(&is_reported, false))

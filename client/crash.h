@@ -13,6 +13,8 @@ bool zc_crash_is_watching(void);
 /* Does not return if another thread has crashed: that one has to end the process. */
 void zc_crash_await(void);
 
+bool zc_crash_has_happened(void);
+
 /* For the drain, after its last pass: logs the crash, if there has been one. */
 void zc_crash_log(struct zc_log *log);
 

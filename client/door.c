@@ -61,14 +61,18 @@ static int open_listener(void)
         door.listener = zc_descriptor_adopt(listener);
         return address->port = port;
     }
+
+    /* A recording needs no port. */
+    bool goes_on = *door.settings.files.path || door.settings.files.limits.count;
+    const char *outcome = goes_on ? "no viewer can attach" : "not profiling";
     if (address->port == ZC_PORT_UNSET)
-        zc_diagnose("cannot listen on %s, ports %d to %d: %s; not profiling", address->host,
-                    ZC_PORT_FIRST, ZC_PORT_LAST, why);
+        zc_diagnose("cannot listen on %s, ports %d to %d: %s; %s", address->host, ZC_PORT_FIRST,
+                    ZC_PORT_LAST, why, outcome);
     else
-        zc_diagnose("cannot listen on %s, port %d: %s; not profiling", address->host, address->port,
-                    why);
+        zc_diagnose("cannot listen on %s, port %d: %s; %s", address->host, address->port, why,
+                    outcome);
     zc_door_close();
-    return listener;
+    return goes_on ? 0 : listener;
 }
 
 int zc_door_open(const struct zc_settings *settings)

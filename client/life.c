@@ -21,6 +21,11 @@ static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static bool running;
 static _Atomic pid_t process; /* In which it was started. */
 
+/* Those of the latest start. They are too large for the stack of a fiber, and a child may inherit.
+ */
+static struct zc_settings settings;
+static bool inherits;
+
 /* The host's own fork handlers may run on either side of ours, and must find no lock of ours. */
 static _Thread_local struct zc_tail *tail_before_fork __attribute__((tls_model("initial-exec")));
 
@@ -37,12 +42,24 @@ static void after_fork_in_parent(void)
     zc_thread_tail = tail_before_fork;
 }
 
+/* With %p in the file's name, a child's first event starts a recording of its own, and no more. */
+static void bequeath_recording(void)
+{
+    inherits = true;
+    settings.listens = settings.dials = settings.waits_for_viewer = false;
+    settings.credentials = (struct zc_credentials){0};
+    zc_gate_set(ZC_GATE_UNSTARTED, true);
+    zc_gate_set(ZC_GATE_STOPPED | ZC_GATE_UNWATCHED, false);
+}
+
 /* The child has the parent's memory as of some instant, but none of its other threads. */
 static void after_fork(void)
 {
     ZC_UNNOTICED;
     if (!(zc_gate_bits() & ZC_GATE_UNSTARTED))
         zc_gate_set(ZC_GATE_STOPPED, true);
+    if (running && settings.files.follows_forks)
+        bequeath_recording();
     pthread_mutex_init(&lock, NULL);
     running = false;
     zc_crash_watch(false);
@@ -79,12 +96,12 @@ static bool stderr_is_safe(void)
     return !zc_bell_was_closed() || zc_descriptor_is_ours(stderr_at_start);
 }
 
-static int start(const struct zc_options *options)
+static int start(const struct zc_options *options, bool is_implicit)
 {
     stderr_at_start = zc_descriptor_of(STDERR_FILENO);
     zc_diagnose_guard_stderr(stderr_is_safe);
-    struct zc_settings settings;
-    int error = zc_settings_load(&settings, options);
+    int error = inherits && is_implicit ? 0 : zc_settings_load(&settings, options);
+    inherits = false;
     if (error)
         return error;
     error = prepare();
@@ -129,7 +146,7 @@ static int change_state(enum change change, const struct zc_options *options)
     } else if (!running && (change == START || (zc_gate_bits() & ZC_GATE_UNSTARTED))) {
         process = getpid();
         zc_race_point("starting");
-        result = start(options);
+        result = start(options, change == START_IF_UNSTARTED);
         running = result == 0;
 
         /* After a failure too, so that no event starts it in a way that was not asked for. */
@@ -165,15 +182,14 @@ int zc_start(const struct zc_options *options)
     return result;
 }
 
-/* Whether this is a child that was made without fork(), and so has no loop to wait for. */
-static bool is_stowaway(void)
+bool zc_is_stowaway(void)
 {
     return process && process != getpid();
 }
 
 static void stop(enum change change)
 {
-    if (is_stowaway())
+    if (zc_is_stowaway())
         zc_gate_set(ZC_GATE_STOPPED, true);
     else
         change_state(change, NULL);
@@ -197,7 +213,7 @@ void zc_flush(void)
 {
     ZC_UNNOTICED;
     zc_ensure_started();
-    if (zc_thread_tail != &zc_muted_tail && !is_stowaway())
+    if (zc_thread_tail != &zc_muted_tail && !zc_is_stowaway())
         zc_loop_flush();
 }
 

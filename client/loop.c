@@ -1,9 +1,12 @@
 #include "client/loop.h"
 
 #include "client/bell.h"
+#include "client/crash.h"
 #include "client/diagnose.h"
 #include "client/door.h"
 #include "client/drain.h"
+#include "client/files/flight.h"
+#include "client/files/recording.h"
 #include "client/gate.h"
 #include "client/linux/system.h"
 #include "client/parameters.h"
@@ -64,19 +67,32 @@ static struct loop {
 
 static bool run_pass(void)
 {
-    size_t bytes = loop.server.finishing ? 0 : zc_drain_run(&drain);
+    /* The last pass cannot wait for the disk, and need not: no more events will come. */
+    bool is_held = !requests.stop && zc_recording_is_behind();
+    size_t bytes = loop.server.finishing || is_held ? 0 : zc_drain_run(&drain);
 
     /* Viewers that can keep up get all of it now, while it is in the cache. */
     for (size_t runs = bytes / QUEUE_BYTES_PER_RUN; zc_server_run(&loop.server) && runs; runs--)
         continue;
-    return bytes > 0;
+    return bytes > 0 || is_held;
+}
+
+/* Puts every event so far in the log. Fails while that has to wait for a disk that is moving. */
+static bool catch_up(void)
+{
+    if (zc_recording_is_behind() && !zc_recording_is_stalled())
+        return false;
+    run_pass();
+    zc_drain_note_totals(&drain, false);
+    zc_flight_run();
+    return true;
 }
 
 static void publish_status(void)
 {
     const struct zc_log *log = loop.capture.log;
     bool connected = zc_server_viewers(&loop.server) > 0;
-    bool unwatched = !connected && !loop.settings.history;
+    bool unwatched = !connected && !loop.settings.history && !zc_recording_is_open();
     if (unwatched != !!(zc_gate_bits() & ZC_GATE_UNWATCHED))
         zc_gate_set(ZC_GATE_UNWATCHED, unwatched);
 
@@ -99,15 +115,15 @@ static void complete_flushes(uint32_t flush)
 /* One flush is taken up at a time, so that later ones cannot keep moving its goal. */
 static void advance_flushes(void)
 {
-    if (loop.flush == requests.flushes_done && loop.flush != requests.flushes_asked) {
-        loop.flush = requests.flushes_asked;
-        run_pass();
-        zc_drain_note_totals(&drain, false);
+    uint32_t asked = requests.flushes_asked;
+    if (loop.flush == requests.flushes_done && loop.flush != asked && catch_up()) {
+        loop.flush = asked;
         loop.flush_block = loop.capture.log->writer.header.number;
         zc_server_run(&loop.server);
     }
     if (loop.flush != requests.flushes_done &&
-        zc_server_delivered(&loop.server, loop.flush_block)) {
+        zc_server_delivered(&loop.server, loop.flush_block) &&
+        zc_recording_delivered(loop.flush_block) && !zc_flight_is_saving()) {
         publish_status();
         complete_flushes(loop.flush);
         if (loop.flush != requests.flushes_asked)
@@ -119,6 +135,11 @@ static void begin_stop(void)
 {
     run_pass();
     zc_drain_note_totals(&drain, true);
+    if (zc_crash_has_happened())
+        zc_flight_note_crash(zc_server_viewers(&loop.server) || zc_recording_is_open());
+    zc_flight_run();
+    zc_recording_finish();
+    zc_recording_run();
     zc_server_finish(&loop.server);
     ev_timer_stop(loop.ev, &loop.passes);
 
@@ -136,7 +157,7 @@ static void advance_stop(void)
     bool hopeful = ev_is_active(&loop.linger) || loop.settings.waits_for_viewer;
     if (hopeful && zc_door_expects_viewer(!loop.settings.waits_for_viewer) && !loop.server.sessions)
         return;
-    if (zc_door_shut() && !loop.server.count)
+    if (zc_door_shut() && !loop.server.count && !zc_recording_is_open() && !zc_flight_is_saving())
         ev_break(loop.ev, EVBREAK_ALL);
 }
 
@@ -146,7 +167,11 @@ static void settle(void *unused)
     (void)unused;
     requests.heartbeat++;
     zc_worker_attend();
+    zc_flight_run();
+    zc_recording_run();
     advance_flushes();
+    if (zc_flight_has_request() && catch_up())
+        zc_flight_take_request();
     if (requests.stop)
         advance_stop();
     publish_status();
@@ -207,9 +232,12 @@ static void on_timer(struct ev_loop *ev, ev_timer *timer, int events)
         zc_server_run(&loop.server);
         zc_queues_sweep(drain.queues);
         zc_pool_trim();
+        zc_recording_tick();
+        zc_flight_tick();
 
         /* With no other thread left, the end of this one is the end of the process. */
-        if (zc_thread_is_last(zc_worker_is_running())) {
+        if (zc_thread_is_last(zc_worker_is_running() + zc_recording_is_open() +
+                              zc_flight_has_thread())) {
             zc_gate_set(ZC_GATE_STOPPED, true);
             requests.stop = true;
         }
@@ -239,6 +267,8 @@ static void *run(void *unused)
 static void release_resources(void)
 {
     zc_door_close();
+    zc_recording_close();
+    zc_flight_close();
     if (loop.ev)
         ev_loop_destroy(loop.ev);
     zc_descriptor_close(loop.load.file);
@@ -301,14 +331,21 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     if (!capture->log || !loop.ev)
         return fail(-ENOMEM, "set up the history");
 
+    int error = zc_recording_start(capture, &settings->files);
+    if (error) {
+        release_resources();
+        return error;
+    }
+
     loop.settings = *settings;
     loop.flush = requests.flushes_done;
     start_watchers(bell);
     zc_drain_start(&drain, capture->log);
+    zc_flight_start(capture, &loop.settings.files);
     publish_status();
     requests.stop = false;
     requests.running = true;
-    int error = zc_thread_start(&loop.thread, run, NULL);
+    error = zc_thread_start(&loop.thread, run, NULL);
     if (error) {
         requests.running = false;
         return fail(error, "start a thread");
@@ -371,8 +408,20 @@ void zc_loop_flush(void)
         continue;
 }
 
+bool zc_loop_await(_Atomic uint32_t *word, uint32_t value)
+{
+    if (requests.running)
+        zc_bell_ring();
+    struct vigil vigil = {0};
+    while (*word == value && requests.running && keep_vigil(&vigil, word, value))
+        continue;
+    return *word != value;
+}
+
 void zc_loop_after_fork(void)
 {
+    zc_recording_after_fork();
+    zc_flight_after_fork();
     if (requests.running)
         zc_server_abandon(&loop.server);
     zc_descriptor_close(loop.load.file);

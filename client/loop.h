@@ -24,6 +24,9 @@ void zc_loop_deliver(void);
 /* Returns when the events so far have been delivered, or the loop has ended. */
 void zc_loop_flush(void);
 
+/* Wakes the loop, and waits while *word is `value`. Fails if the loop has ended or is stuck. */
+bool zc_loop_await(_Atomic uint32_t *word, uint32_t value);
+
 /* Closes the parent's descriptors and forgets the rest. */
 void zc_loop_after_fork(void);
 

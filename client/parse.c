@@ -34,6 +34,25 @@ static const char *read_number(const char *text, double *number)
     return has_digits ? at + strspn(at, " ") : NULL;
 }
 
+bool zc_parse_size(const char *text, uint64_t *size)
+{
+    static const char units[] = "kKmMgGtT";
+    double number;
+    const char *at = read_number(text, &number);
+    if (!at)
+        return false;
+    const char *unit = *at ? strchr(units, *at) : NULL;
+    if (unit) {
+        number *= (double)(1ULL << (10 * ((unit - units) / 2 + 1)));
+        at += at[1] == 'i' || at[1] == 'I' ? 2 : 1;
+    }
+    at += *at == 'b' || *at == 'B';
+    if (*at || (strchr(text, '.') && !unit) || number > 0x1p60)
+        return false;
+    *size = (uint64_t)number;
+    return true;
+}
+
 bool zc_parse_duration(struct zc_text text, uint64_t bare, uint64_t *nanoseconds)
 {
     const struct {
@@ -143,17 +162,23 @@ int zc_anchor_path(char pattern[PATH_MAX], struct zc_text path)
     return 0;
 }
 
-int zc_expand_path(char path[PATH_MAX], const char *pattern, uint32_t pid)
+bool zc_path_has_pid(const char *pattern)
+{
+    const char *at = strchr(pattern, '%');
+    while (at && at[1] != 'p')
+        at = strchr(at + 1 + (at[1] == '%'), '%');
+    return at != NULL;
+}
+
+bool zc_expand_path(char path[PATH_MAX], const char *pattern, uint32_t pid)
 {
     const size_t digits_max = 10;
-    int count = 0;
     size_t size = 0;
     for (const char *at = pattern; *at; at++) {
         if (size + digits_max >= PATH_MAX)
-            return -ENAMETOOLONG;
+            return false;
         if (at[0] == '%' && at[1] == 'p') {
             size += (size_t)snprintf(path + size, digits_max + 1, "%u", pid);
-            count++;
             at++;
         } else {
             at += at[0] == '%' && at[1] == '%';
@@ -161,5 +186,5 @@ int zc_expand_path(char path[PATH_MAX], const char *pattern, uint32_t pid)
         }
     }
     path[size] = '\0';
-    return count;
+    return true;
 }

@@ -46,8 +46,9 @@ const struct zc_limit *zc_limits_find(const struct zc_limits *limits, bool of_fr
  */
 int zc_anchor_path(char pattern[PATH_MAX], struct zc_text path);
 
-/* Fills those in. Returns how many %p there were, or -ENAMETOOLONG. */
-int zc_expand_path(char path[PATH_MAX], const char *pattern, uint32_t pid);
+/* Fills those in. Fails if the path is too long. */
+bool zc_expand_path(char path[PATH_MAX], const char *pattern, uint32_t pid);
+bool zc_path_has_pid(const char *pattern);
 
 /* Without the white space around it. */
 struct zc_text zc_trim(struct zc_text text);

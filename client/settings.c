@@ -4,35 +4,38 @@
 #include "protocol/bytes.h"
 #include "protocol/dialect.h"
 
-#include <ctype.h>
 #include <errno.h>
 #include <stdlib.h>
 #include <strings.h>
 #include <sys/auxv.h>
 
 enum {
-    VALUE_MAX = 320
+    VALUE_MAX = 320,
+    COUNT_MAX = 1000000
 };
 
 /* A setting as it was given, without the white space around it. Empty is the same as not given. */
 struct value {
     const char *name;
     bool from_program;
-    char text[VALUE_MAX];
+    char text[VALUE_MAX]; /* Cut short, if need be. */
+    struct zc_text whole;
 };
 
 static struct value look_up(const char *option_name, const char *option, const char *variable)
 {
-    struct value value = {option ? option_name : variable, option != NULL, ""};
+    struct value value = {option ? option_name : variable, option != NULL, "", {"", 0}};
     const char *text = option ? option : secure_getenv(variable);
     if (!text)
         return value;
-    text += strspn(text, " \t\r\n");
-    size_t size = strlen(text);
-    while (size && strchr(" \t\r\n", text[size - 1]))
-        size--;
-    memcpy(value.text, text, zc_min(size, VALUE_MAX - 1));
+    value.whole = zc_trim(zc_text_of(text));
+    memcpy(value.text, value.whole.data, zc_min(value.whole.size, VALUE_MAX - 1));
     return value;
+}
+
+static bool is_off(const struct value *value)
+{
+    return strcasecmp(value->text, "off") == 0;
 }
 
 /* Returns whether we can start all the same: the environment's mistakes give way to the default. */
@@ -41,36 +44,6 @@ static bool refuse(struct value value, const char *what_it_is)
     zc_diagnose("%s is \"%s\", which is %s%s", value.name, value.text, what_it_is,
                 value.from_program ? "" : "; using the default");
     return !value.from_program;
-}
-
-bool zc_parse_size(const char *text, uint64_t *size)
-{
-    /* Not strtod(), which would take the host's locale, signs, exponents and "nan". */
-    double number = 0;
-    double scale = 1;
-    const char *at = text;
-    for (; isdigit((unsigned char)*at); at++)
-        number = 10 * number + (*at - '0');
-    bool has_digits = at != text;
-    bool has_fraction = *at == '.';
-    for (at += has_fraction; isdigit((unsigned char)*at); at++) {
-        scale /= 10;
-        number += scale * (*at - '0');
-        has_digits = true;
-    }
-
-    static const char units[] = "kKmMgGtT";
-    at += strspn(at, " ");
-    const char *unit = *at ? strchr(units, *at) : NULL;
-    if (unit) {
-        number *= (double)(1ULL << (10 * ((unit - units) / 2 + 1)));
-        at += at[1] == 'i' || at[1] == 'I' ? 2 : 1;
-    }
-    at += *at == 'b' || *at == 'B';
-    if (*at || !has_digits || (has_fraction && !unit) || number > 0x1p60)
-        return false;
-    *size = (uint64_t)number;
-    return true;
 }
 
 static bool load_size(uint64_t *size, struct value value)
@@ -92,6 +65,18 @@ static bool load_switch(bool *on, struct value value)
     return refuse(value, "neither 0 nor 1");
 }
 
+static bool load_count(int *count, struct value value)
+{
+    if (!*value.text)
+        return true;
+    bool is_number = !value.text[strspn(value.text, "0123456789")];
+    unsigned long number = strtoul(value.text, NULL, 10);
+    if (!is_off(&value) && (!is_number || number > COUNT_MAX))
+        return refuse(value, "not a whole number from 0 to 1000000");
+    *count = (int)number;
+    return true;
+}
+
 /* Tracy looks only at the first character. */
 static bool tracy_switch_is_on(const char *variable)
 {
@@ -109,15 +94,7 @@ static bool load_sampling(struct zc_settings *settings, const char *option)
     struct value value = look_up("the option sample_hz", option, "ZONECAST_SAMPLE_HZ");
     if (!*value.text && samples)
         value = look_up(NULL, NULL, "TRACY_SAMPLING_HZ");
-    if (!*value.text)
-        return true;
-    bool is_number = !value.text[strspn(value.text, "0123456789")];
-    unsigned long rate = strtoul(value.text, NULL, 10);
-    if (strcasecmp(value.text, "off") == 0 || (is_number && rate <= ZC_SAMPLE_HZ_MAX)) {
-        settings->sample_hz = (int)rate;
-        return true;
-    }
-    return refuse(value, "not a whole number from 0 to 1000000");
+    return load_count(&settings->sample_hz, value);
 }
 
 static bool load_address(struct zc_address *address, struct value value)
@@ -131,7 +108,7 @@ static bool load_address(struct zc_address *address, struct value value)
 static bool load_listen(struct zc_settings *settings, const char *option)
 {
     struct value value = look_up("the option listen", option, "ZONECAST_LISTEN");
-    settings->listens = strcasecmp(value.text, "off") != 0;
+    settings->listens = !is_off(&value);
     if (!settings->listens)
         return true;
     if (!load_address(&settings->address, value))
@@ -172,7 +149,7 @@ static bool load_way_in(struct zc_settings *settings, const struct zc_options *o
 
 static bool load_announce(struct zc_settings *settings, struct value value)
 {
-    settings->announces = strcasecmp(value.text, "off") != 0;
+    settings->announces = !is_off(&value);
     if (!settings->announces || !*value.text)
         return true;
     struct zc_dialect dialect;
@@ -183,6 +160,72 @@ static bool load_announce(struct zc_settings *settings, struct value value)
     zc_diagnose("%s is \"%s\", which is neither off nor one of %s; not listening", value.name,
                 value.text, ZC_DIALECTS_SPOKEN);
     return false;
+}
+
+static bool load_path(char pattern[PATH_MAX], struct value value)
+{
+    int error = zc_anchor_path(pattern, value.whole);
+    if (!error)
+        return true;
+    *pattern = '\0';
+    zc_diagnose("%s is \"%.100s\", which cannot be used: %s", value.name, value.text,
+                strerrordesc_np(-error));
+    return !value.from_program;
+}
+
+static bool load_recording(struct zc_file_settings *files, struct value value)
+{
+    if (!*value.text || is_off(&value))
+        return true;
+    bool good = load_path(files->path, value);
+    files->path_from_program = value.from_program;
+    files->follows_forks = zc_path_has_pid(files->path);
+    return good;
+}
+
+static bool load_limits(struct zc_limits *limits, bool of_frames, struct value value)
+{
+    size_t count = limits->count;
+    const char *problem =
+        is_off(&value) ? NULL : zc_parse_limits(limits, of_frames, value.whole.data);
+    if (!problem)
+        return true;
+    limits->count = count;
+    return refuse(value, problem);
+}
+
+static bool load_save_span(struct zc_file_settings *files, struct value value)
+{
+    files->save_span_given = zc_parse_duration(value.whole, 1000000000, &files->save_span);
+    return files->save_span_given || !*value.text || refuse(value, "not a number of seconds");
+}
+
+static bool load_save_path(struct zc_file_settings *files, struct value value)
+{
+    if (is_off(&value))
+        files->save_max = 0;
+    files->save_path_given = *value.text && !is_off(&value);
+    bool good = !files->save_path_given || load_path(files->save_path, value);
+    if (!*files->save_path && zc_anchor_path(files->save_path, zc_text_of(NULL)) != 0)
+        memcpy(files->save_path, "./", 3); /* The directory has been deleted. */
+    return good;
+}
+
+static bool load_flight_recorder(struct zc_file_settings *files, const struct zc_options *options)
+{
+    files->save_max = 10;
+    bool good = load_count(&files->save_max,
+                           look_up("the option save_max", options->save_max, "ZONECAST_SAVE_MAX"));
+    good &= load_save_path(
+        files, look_up("the option save_file", options->save_file, "ZONECAST_SAVE_FILE"));
+    good &= load_save_span(
+        files, look_up("the option save_seconds", options->save_seconds, "ZONECAST_SAVE_SECONDS"));
+    good &=
+        load_limits(&files->limits, true,
+                    look_up("the option slow_frame", options->slow_frame, "ZONECAST_SLOW_FRAME"));
+    good &= load_limits(&files->limits, false,
+                        look_up("the option slow_zone", options->slow_zone, "ZONECAST_SLOW_ZONE"));
+    return good;
 }
 
 /* They come as a set, from the options or else from the environment. No message has a value. */
@@ -249,5 +292,8 @@ int zc_settings_load(struct zc_settings *settings, const struct zc_options *give
     good &= load_switch(&settings->reports_crashes,
                         look_up("the option crash", options.crash, "ZONECAST_CRASH"));
     good &= load_sampling(settings, options.sample_hz);
+    good &=
+        load_recording(&settings->files, look_up("the option file", options.file, "ZONECAST_FILE"));
+    good &= load_flight_recorder(&settings->files, &options);
     return good ? 0 : -EINVAL;
 }

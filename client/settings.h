@@ -2,6 +2,7 @@
 #ifndef ZC_CLIENT_SETTINGS_H
 #define ZC_CLIENT_SETTINGS_H
 
+#include "client/parse.h"
 #include "net/address.h"
 #include "net/credentials.h"
 
@@ -9,8 +10,21 @@
 #include <zonecast/zonecast.h>
 
 enum {
-    ZC_SAMPLE_HZ_UNSET = -1,
-    ZC_SAMPLE_HZ_MAX = 1000000
+    ZC_SAMPLE_HZ_UNSET = -1
+};
+
+/* The paths are anchored. */
+struct zc_file_settings {
+    char path[PATH_MAX]; /* Empty if there is to be no recording. */
+    bool path_from_program;
+    bool follows_forks; /* The path has %p. */
+
+    char save_path[PATH_MAX];
+    bool save_path_given;
+    uint64_t save_span; /* In nanoseconds. 0 is the whole history. */
+    bool save_span_given;
+    int save_max;
+    struct zc_limits limits;
 };
 
 struct zc_settings {
@@ -27,6 +41,7 @@ struct zc_settings {
     bool waits_for_viewer; /* At the end, for as long as it takes. */
     int sample_hz;         /* 0 is off, and ZC_SAMPLE_HZ_UNSET leaves it to the sampler. */
     bool traces_switches;  /* False only if one of Tracy's variables forbids it. */
+    struct zc_file_settings files;
 };
 
 /*
@@ -34,8 +49,5 @@ struct zc_settings {
  * environment is replaced by the default; anything else that is bad gives -EINVAL.
  */
 int zc_settings_load(struct zc_settings *settings, const struct zc_options *given);
-
-/* Parses a size such as "0", "512k", "1.5 GiB" or "64MB". The units are powers of 1024. */
-bool zc_parse_size(const char *text, uint64_t *size);
 
 #endif

@@ -25,6 +25,12 @@ enum {
 void zc_frame_write_header(struct zc_buffer *out);
 void zc_frame_write(struct zc_buffer *out, const uint8_t *blocks, size_t size);
 
+/* The size of a frame that is known to be good, from its header. */
+static inline size_t zc_frame_size(const uint8_t *frame)
+{
+    return ZC_FRAME_HEADER_SIZE + (size_t)zc_load32(frame + 4);
+}
+
 /*
  * Decodes the frame at the start of `bytes` into `raw`, which has room for ZC_FRAME_RAW_MAX.
  * Returns the size of the frame, 0 if the bytes are only the start of one, or -EBADMSG.

@@ -71,13 +71,21 @@ static bool has_cursor(const struct zc_log *log, const struct zc_segment *segmen
     return cursor != NULL;
 }
 
+static bool is_pinned(const struct zc_log *log, const struct zc_segment *segment)
+{
+    const struct zc_cursor *cursor = log->cursors;
+    while (cursor && !(cursor->pins && cursor->segment == segment))
+        cursor = cursor->next;
+    return cursor != NULL;
+}
+
 /* Its cursors move on to the next segment: the one that is opened next, if there is none yet. */
 static void evict_oldest(struct zc_log *log)
 {
     struct zc_segment *segment = log->oldest;
     for (struct zc_cursor *cursor = log->cursors; cursor; cursor = cursor->next) {
         if (cursor->segment == segment)
-            *cursor = (struct zc_cursor){cursor->next, segment->next, 0};
+            *cursor = (struct zc_cursor){cursor->next, segment->next, 0, cursor->pins};
     }
     log->oldest = segment->next;
     if (segment->memory) {
@@ -120,7 +128,7 @@ static void trim(struct zc_log *log)
             if (log->oldest->memory && log->memory_size <= log->history)
                 return;
         } else if (log->memory_size <= zc_max(log->history, BACKLOG_IN_MEMORY) ||
-                   log->oldest_in_memory == log->newest) {
+                   log->oldest_in_memory == log->newest || is_pinned(log, log->oldest_in_memory)) {
             return;
         } else if (spill_oldest(log)) {
             continue;
@@ -131,45 +139,62 @@ static void trim(struct zc_log *log)
 
 /* ---- Writing -------------------------------------------------------------------------------- */
 
+struct checkpointing {
+    struct zc_writer *writer;
+    struct zc_buffer *to;
+};
+
 static void take_checkpoint_event(void *context, const struct zc_event *event)
 {
-    struct zc_log *log = context;
-    if (zc_writer_full(&log->writer)) {
-        zc_writer_append(&log->writer, &log->newest->checkpoint);
-        zc_writer_reset(&log->writer, ZC_BLOCK_CHECKPOINT_MORE);
+    const struct checkpointing *checkpointing = context;
+    struct zc_writer *writer = checkpointing->writer;
+    if (zc_writer_full(writer)) {
+        zc_writer_append(writer, checkpointing->to);
+        zc_writer_reset(writer, ZC_BLOCK_CHECKPOINT_MORE);
     }
-    zc_write_event(&log->writer.pen, event);
+    zc_write_event(&writer->pen, event);
 }
 
-static void take_checkpoint_start(void *log, const struct zc_event *event)
+void zc_log_append_checkpoint(struct zc_buffer *to, struct zc_writer *writer,
+                              const struct zc_state *state, uint64_t time)
+{
+    writer->pen.time = time;
+    zc_writer_reset(writer, ZC_BLOCK_CHECKPOINT);
+    zc_checkpoint_write(
+        state, time, (struct zc_sink){take_checkpoint_event, &(struct checkpointing){writer, to}});
+    zc_writer_append(writer, to);
+}
+
+static void take_checkpoint_start(void *pen, const struct zc_event *event)
 {
     if (event->kind == ZC_EV_CHECKPOINT)
-        take_checkpoint_event(log, event);
+        zc_write_event(pen, event);
 }
 
-/* Returns false if out of memory. A bare one, with nothing open, fits any segment's buffer. */
-static bool try_checkpoint(struct zc_log *log, bool bare)
+/* One with nothing open, which fits any segment's buffer. */
+static void append_bare_checkpoint(struct zc_buffer *to, struct zc_log *log)
 {
-    struct zc_buffer *checkpoint = &log->newest->checkpoint;
-    checkpoint->size = 0;
-    checkpoint->failed = false;
-    log->writer.pen.time = log->now;
+    struct zc_pen *pen = &log->writer.pen;
+    pen->time = log->now;
     zc_writer_reset(&log->writer, ZC_BLOCK_CHECKPOINT);
-    struct zc_sink sink = {bare ? take_checkpoint_start : take_checkpoint_event, log};
-    zc_checkpoint_write(&log->state, log->now, sink);
-    if (bare && log->state.thread)
-        take_checkpoint_event(
-            log, &(struct zc_event){.kind = ZC_EV_THREAD, .id = log->state.thread->id});
-    zc_writer_append(&log->writer, checkpoint);
-    return !checkpoint->failed;
+    zc_checkpoint_write(&log->state, log->now, (struct zc_sink){take_checkpoint_start, pen});
+    if (log->state.thread)
+        zc_write_event(pen, &(struct zc_event){.kind = ZC_EV_THREAD, .id = log->state.thread->id});
+    zc_writer_append(&log->writer, to);
 }
 
 /* No reader can enter a segment without one. What a bare one lacks, the reader's repair mends. */
 static void write_checkpoint(struct zc_log *log)
 {
     uint64_t time = log->writer.pen.time;
-    if (!try_checkpoint(log, false))
-        try_checkpoint(log, true);
+    struct zc_buffer *checkpoint = &log->newest->checkpoint;
+    checkpoint->size = 0;
+    zc_log_append_checkpoint(checkpoint, &log->writer, &log->state, log->now);
+    if (checkpoint->failed) {
+        checkpoint->size = 0;
+        checkpoint->failed = false;
+        append_bare_checkpoint(checkpoint, log);
+    }
     log->writer.pen.time = time;
     zc_writer_reset(&log->writer, ZC_BLOCK_EVENTS);
 }
@@ -285,8 +310,33 @@ void zc_log_attach(struct zc_log *log, struct zc_cursor *cursor, uint64_t age)
     struct zc_segment *segment = log->history ? log->oldest_in_memory : log->newest;
     while (segment->next && log->now - segment->time > age)
         segment = segment->next;
-    *cursor = (struct zc_cursor){log->cursors, segment, 0};
+    *cursor = (struct zc_cursor){.next = log->cursors, .segment = segment};
     log->cursors = cursor;
+}
+
+void zc_log_attach_at_end(struct zc_log *log, struct zc_cursor *cursor)
+{
+    zc_log_seal(log);
+    struct zc_segment *segment = log->newest;
+    *cursor = (struct zc_cursor){.next = log->cursors,
+                                 .segment = segment,
+                                 .offset = segment->checkpoint.size + segment->size};
+    log->cursors = cursor;
+}
+
+/*
+ * A segment has the time that was set before it was opened, and the events since that setting began
+ * in an earlier segment. So the one to start at is the last that is followed by a later, early
+ * time.
+ */
+void zc_log_approach(struct zc_log *log, struct zc_cursor *cursor, uint64_t time)
+{
+    for (struct zc_segment *at = cursor->segment; at->next && at->next->time < time;
+         at = at->next) {
+        if (at->time < at->next->time)
+            cursor->segment = at;
+    }
+    trim(log);
 }
 
 void zc_log_detach(struct zc_log *log, struct zc_cursor *cursor)
@@ -314,6 +364,14 @@ size_t zc_log_peek(struct zc_log *log, struct zc_cursor *cursor, const uint8_t *
     size_t offset = cursor->offset - segment->checkpoint.size;
     *blocks = segment->blocks + offset;
     return segment->size - offset;
+}
+
+uint64_t zc_log_backlog(const struct zc_cursor *cursor)
+{
+    uint64_t size = 0;
+    for (const struct zc_segment *segment = cursor->segment; segment; segment = segment->next)
+        size += segment->checkpoint.size + segment->size;
+    return size - cursor->offset;
 }
 
 uint64_t zc_log_size(const struct zc_log *log)

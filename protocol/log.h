@@ -22,6 +22,7 @@ struct zc_cursor {
     struct zc_cursor *next;
     struct zc_segment *segment;
     size_t offset; /* Counts the segment's checkpoint and then its events. */
+    bool pins;     /* Its backlog stays in memory. Whoever sets this has to keep that small. */
 };
 
 struct zc_log {
@@ -74,6 +75,14 @@ void zc_log_set_time(struct zc_log *log, uint64_t now);
 
 /* Puts a cursor on the history's oldest checkpoint of at most `age` ns: 2 hours or more. */
 void zc_log_attach(struct zc_log *log, struct zc_cursor *cursor, uint64_t age);
+
+/* Puts a cursor after the last event, and so past any checkpoint. */
+void zc_log_attach_at_end(struct zc_log *log, struct zc_cursor *cursor);
+
+/* Moves a cursor that has read nothing to a late checkpoint that precedes all events from `time`.
+ */
+void zc_log_approach(struct zc_log *log, struct zc_cursor *cursor, uint64_t time);
+
 void zc_log_detach(struct zc_log *log, struct zc_cursor *cursor);
 
 /*
@@ -81,6 +90,14 @@ void zc_log_detach(struct zc_log *log, struct zc_cursor *cursor);
  * They stay valid until the next call on the log. The caller adds what it took to cursor->offset.
  */
 size_t zc_log_peek(struct zc_log *log, struct zc_cursor *cursor, const uint8_t **blocks);
+
+/* About how many bytes the cursor has yet to read. */
+uint64_t zc_log_backlog(const struct zc_cursor *cursor);
+
+/* Appends the blocks of a checkpoint. The writer, which is empty, has their `number` and `events`.
+ */
+void zc_log_append_checkpoint(struct zc_buffer *to, struct zc_writer *writer,
+                              const struct zc_state *state, uint64_t time);
 
 /* The bytes of events and checkpoints that are in memory. */
 uint64_t zc_log_size(const struct zc_log *log);

@@ -12,7 +12,8 @@ static const uint64_t TRACY_HISTORY_AGE = 24 * 3600 * 1000000000ULL;
 
 void zc_session_init(struct zc_session *session, const struct zc_capture *capture)
 {
-    *session = (struct zc_session){.capture = capture, .end_block = UINT64_MAX};
+    *session = (struct zc_session){
+        .output_enough = OUTPUT_ENOUGH, .capture = capture, .end_block = UINT64_MAX};
 }
 
 static void leave_log(struct zc_session *session)
@@ -43,10 +44,9 @@ static void send_status(struct zc_session *session, uint8_t status)
     zc_buffer_append(&session->out, &status, 1);
 }
 
-static void accept_viewer(struct zc_session *session, const struct zc_dialect *dialect)
+static void begin_stream(struct zc_session *session, const struct zc_dialect *dialect)
 {
     struct zc_log *log = session->capture->log;
-    send_status(session, ZC_STATUS_ACCEPTED);
     zc_log_attach(log, &session->cursor, dialect ? TRACY_HISTORY_AGE : UINT64_MAX);
     if (dialect) {
         const uint8_t *checkpoint;
@@ -58,6 +58,12 @@ static void accept_viewer(struct zc_session *session, const struct zc_dialect *d
     }
     session->phase = ZC_PHASE_STREAMING;
     session->out.failed |= !session->speaker;
+}
+
+void zc_session_record(struct zc_session *session)
+{
+    session->protocol = ZC_PROTOCOL_NATIVE;
+    begin_stream(session, NULL);
 }
 
 /* Returns the input consumed. */
@@ -80,7 +86,8 @@ static size_t read_hello(struct zc_session *session)
         send_status(session, ZC_STATUS_BUSY);
         conclude(session, ZC_OUTCOME_BUSY);
     } else {
-        accept_viewer(session, native ? NULL : &dialect);
+        send_status(session, ZC_STATUS_ACCEPTED);
+        begin_stream(session, native ? NULL : &dialect);
     }
     return ZC_HELLO_SIZE;
 }
@@ -88,7 +95,7 @@ static size_t read_hello(struct zc_session *session)
 static bool can_speak(const struct zc_session *session)
 {
     return session->phase != ZC_PHASE_HELLO && session->phase != ZC_PHASE_OVER &&
-           !session->out.failed && session->out.size < OUTPUT_ENOUGH;
+           !session->out.failed && session->out.size < session->output_enough;
 }
 
 static bool can_answer(const struct zc_session *session)
@@ -159,7 +166,8 @@ void zc_session_run(struct zc_session *session)
         session->phase = ZC_PHASE_ENDED;
     if (session->speaker && session->phase != ZC_PHASE_OVER) {
         session->speaker->flush(session->speaker);
-        zc_lookups_submit(session->speaker->lookups);
+        if (!session->defers_lookups)
+            zc_lookups_submit(session->speaker->lookups);
     }
 
     /* Something is missing from the output, so none of it can be trusted. */

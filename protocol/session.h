@@ -35,6 +35,10 @@ struct zc_session {
     uint32_t protocol; /* As the viewer stated it. */
     bool busy;         /* Set by the caller to have a hello turned down. */
 
+    /* The caller may change these too. */
+    size_t output_enough; /* It produces no more while this much is waiting. */
+    bool defers_lookups;  /* It sends no errand, and so waits for no thread to start. */
+
     const struct zc_capture *capture;
     struct zc_speaker *speaker;
     struct zc_cursor cursor;
@@ -51,6 +55,9 @@ struct zc_session {
 
 void zc_session_init(struct zc_session *session, const struct zc_capture *capture);
 void zc_session_release(struct zc_session *session);
+
+/* In place of a hello: the output is a recording of the history and what follows. */
+void zc_session_record(struct zc_session *session);
 
 /* Returns the room for input, which is 0 while queries wait for output to drain. */
 size_t zc_session_input(struct zc_session *session, uint8_t **room);

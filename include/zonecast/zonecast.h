@@ -336,6 +336,15 @@ struct zc_options {
     const char *tls_ca;     /* ZONECAST_TLS_CA */
 
     const char *sample_hz; /* ZONECAST_SAMPLE_HZ: samples a second. Default "1000"; "0" is off. */
+
+    const char *file; /* ZONECAST_FILE: record to this file. "%p" is the process id. */
+
+    /* The flight recorder. The first two are lists such as "33ms" or "100ms,physics=4ms". */
+    const char *slow_frame;   /* ZONECAST_SLOW_FRAME: save the history after a longer frame. */
+    const char *slow_zone;    /* ZONECAST_SLOW_ZONE: the same for a zone. */
+    const char *save_file;    /* ZONECAST_SAVE_FILE: where, or "off". Default: this directory. */
+    const char *save_seconds; /* ZONECAST_SAVE_SECONDS: how far back. Default "10"; "0" is all. */
+    const char *save_max;     /* ZONECAST_SAVE_MAX: how many files at most. Default "10". */
 };
 
 /*
@@ -344,14 +353,14 @@ struct zc_options {
  *
  *   -EALREADY  It is running already; the options were not applied.
  *   -EINVAL    A setting is bad, or is from a newer zonecast. Nothing was started.
- *   others     It could not listen or get its resources. Nothing was started.
+ *   others     It could not listen, open its file or get its resources. Nothing was started.
  */
 ZC_API int zc_start(const struct zc_options *options);
 
 /*
- * Returns when all earlier events are in the history and have been sent to every viewer. It stops
- * waiting for a viewer that takes nothing for 2 seconds, and for zonecast's own thread if that is
- * blocked for 5.
+ * Returns when all earlier events are in the history and the file, and have been sent to every
+ * viewer. It stops waiting for a viewer that takes nothing for 2 seconds, for a disk that takes
+ * nothing for 10, and for zonecast's own thread if that is blocked for 5.
  */
 ZC_API void zc_flush(void);
 
@@ -382,6 +391,33 @@ struct zc_stats {
 };
 
 ZC_API void zc_get_stats(struct zc_stats *stats);
+
+/* ---- The flight recorder -------------------------------------------------------------------- */
+
+/*
+ * Writes the last `seconds` of the history, or with 0 all of it, and returns when the file is
+ * whole. Other threads go on recording. `path` is as for ZONECAST_FILE; null is ZONECAST_SAVE_FILE.
+ * Once the profiler has started, a signal handler may call this.
+ *
+ * Returns 0; or N if "a.zcast" existed, and the file is "a-N.zcast"; or a negative errno value:
+ *
+ *   -ENODATA  There is no history: its size is 0, or the profiler is not running.
+ *   -EINVAL   `seconds` is negative or not a number.
+ *   -EDEADLK  The call comes from a callback of zonecast's, or has interrupted one of these three.
+ *   others    The file could not be written. A diagnostic says so too.
+ */
+ZC_API int zc_save(const char *path, double seconds);
+
+/*
+ * Has the history saved whenever a frame or a zone that begins from now on takes over `seconds`;
+ * 0 removes the limit of that name. A null `set` is the default one, and a null `name` is every
+ * zone that has no limit of its own. Limits last until zc_stop(). The settings say where files go.
+ *
+ * Returns 0, one of zc_save()'s first three errors, -ENAMETOOLONG past 127 bytes, or -ENOSPC past
+ * 32 limits.
+ */
+ZC_API int zc_save_on_slow_frame(const char *set, double seconds);
+ZC_API int zc_save_on_slow_zone(const char *name, double seconds);
 
 #ifdef __cplusplus
 }
