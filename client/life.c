@@ -10,6 +10,7 @@
 #include "client/loop.h"
 #include "client/parameters.h"
 #include "client/queue.h"
+#include "client/tracy/switches.h"
 #include "client/unnoticed.h"
 #include "client/worker.h"
 #include "symbols/load.h"
@@ -137,7 +138,9 @@ static int change_state(enum change change, const struct zc_options *options)
     zc_thread_tail = &zc_muted_tail;
     pthread_mutex_lock(&lock);
     int result = -EALREADY;
-    if (change == STOP || change == EXIT) {
+    if (change == START_IF_UNSTARTED && !inherits && zc_tracy_switch("TRACY_MANUAL_LIFETIME")) {
+        zc_gate_set(ZC_GATE_STOPPED, !running);
+    } else if (change == STOP || change == EXIT) {
         zc_gate_set(ZC_GATE_STOPPED, true);
         if (running)
             zc_loop_stop(change == EXIT);

@@ -1,6 +1,7 @@
 #include "client/settings.h"
 
 #include "client/diagnose.h"
+#include "client/tracy/switches.h"
 #include "protocol/bytes.h"
 #include "protocol/dialect.h"
 
@@ -25,7 +26,10 @@ struct value {
 static struct value look_up(const char *option_name, const char *option, const char *variable)
 {
     struct value value = {option ? option_name : variable, option != NULL, "", {"", 0}};
-    const char *text = option ? option : secure_getenv(variable);
+    bool is_tracys = strncmp(variable, "TRACY_", 6) == 0;
+    const char *text = option;
+    if (!text)
+        text = is_tracys ? zc_tracy_setting(variable) : secure_getenv(variable);
     if (!text)
         return value;
     value.whole = zc_trim(zc_text_of(text));
@@ -77,18 +81,12 @@ static bool load_count(int *count, struct value value)
     return true;
 }
 
-/* Tracy looks only at the first character. */
-static bool tracy_switch_is_on(const char *variable)
-{
-    return *look_up(NULL, NULL, variable).text == '1';
-}
-
 /* Our own setting comes before all of Tracy's. */
 static bool load_sampling(struct zc_settings *settings, const char *option)
 {
-    bool traces = !tracy_switch_is_on("TRACY_NO_SYS_TRACE");
-    bool samples = traces && !tracy_switch_is_on("TRACY_NO_SAMPLING");
-    settings->traces_switches = traces && !tracy_switch_is_on("TRACY_NO_CONTEXT_SWITCH");
+    bool traces = !zc_tracy_switch("TRACY_NO_SYS_TRACE");
+    bool samples = traces && !zc_tracy_switch("TRACY_NO_SAMPLING");
+    settings->traces_switches = traces && !zc_tracy_switch("TRACY_NO_CONTEXT_SWITCH");
     settings->sample_hz = samples ? ZC_SAMPLE_HZ_UNSET : 0;
 
     struct value value = look_up("the option sample_hz", option, "ZONECAST_SAMPLE_HZ");
@@ -149,7 +147,7 @@ static bool load_way_in(struct zc_settings *settings, const struct zc_options *o
 
 static bool load_announce(struct zc_settings *settings, struct value value)
 {
-    settings->announces = !is_off(&value);
+    settings->announces = *value.text ? !is_off(&value) : !zc_tracy_switch("TRACY_NO_BROADCAST");
     if (!settings->announces || !*value.text)
         return true;
     struct zc_dialect dialect;
@@ -276,10 +274,10 @@ int zc_settings_load(struct zc_settings *settings, const struct zc_options *give
     }
 
     *settings = (struct zc_settings){
-        .history = 64 << 20,
+        .history = zc_tracy_switch("TRACY_ON_DEMAND") ? 0 : 64 << 20,
         .spill = 4ULL << 30,
         .sudo_user = (uid_t)strtoul(look_up(NULL, NULL, "SUDO_UID").text, NULL, 10),
-        .waits_for_viewer = tracy_switch_is_on("TRACY_NO_EXIT"),
+        .waits_for_viewer = zc_tracy_switch("TRACY_NO_EXIT"),
     };
     bool good = load_way_in(settings, &options);
     good &= load_credentials(&settings->credentials, &options);
