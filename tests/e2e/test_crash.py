@@ -171,8 +171,8 @@ class Host(Crashing):
         capture = self.finish(self.program, self.viewer)
         self.assertEqual((capture.crash.track, paths(capture)[-1]), (None, "open/afterwards"))
 
-    def test_without_a_viewer_it_just_dies(self):
-        puppet = self.puppet(**CRASH_SETTINGS)
+    def test_without_a_viewer_or_a_file_it_just_dies(self):
+        puppet = self.puppet(**CRASH_SETTINGS, ZONECAST_SAVE_FILE="off")
         puppet.do("ticks", 10)
         puppet.write_line("call_abort")
         self.assertEqual(puppet.finish(-SIGABRT), "")

@@ -16,7 +16,7 @@ static void write_diagnostic(void *prefix, const char *line)
     fprintf(stderr, "%s%s\n", (const char *)prefix, line);
 }
 
-/* Any of listen=, history=, spill=, "callback", and "newer" or "newer_unused". */
+/* Any of listen=, history=, spill=, file=, "callback", and "newer" or "newer_unused". */
 static void start(char **args)
 {
     struct {
@@ -32,6 +32,8 @@ static void start(char **args)
             all.options.history = *arg;
         } else if (strcmp(key, "spill") == 0) {
             all.options.spill = *arg;
+        } else if (strcmp(key, "file") == 0) {
+            all.options.file = *arg;
         } else if (strcmp(key, "callback") == 0) {
             all.options.diagnostic = write_diagnostic;
             all.options.context = "callback: ";
@@ -65,6 +67,36 @@ static void flush_and_die(char **args)
 {
     flush(args);
     raise(SIGKILL);
+}
+
+/* PATH SECONDS. For these three, an empty name is a null one. */
+static void save(char **args)
+{
+    reply(zc_save(*args[0] ? args[0] : NULL, strtod(args[1], NULL)));
+}
+
+/* NAME SECONDS */
+static void save_on_slow_frame(char **args)
+{
+    reply(zc_save_on_slow_frame(*args[0] ? args[0] : NULL, strtod(args[1], NULL)));
+}
+
+static void save_on_slow_zone(char **args)
+{
+    reply(zc_save_on_slow_zone(*args[0] ? args[0] : NULL, strtod(args[1], NULL)));
+}
+
+static void save_in_handler(int signal)
+{
+    (void)signal;
+    zc_save(NULL, 0); /* NOLINT(bugprone-signal-handler,cert-sig30-c) */
+}
+
+static void save_on_sigusr1(char **args)
+{
+    (void)args;
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = save_in_handler, .sa_flags = SA_RESTART},
+              NULL);
 }
 
 static void pause_recording(char **args)
@@ -166,6 +198,10 @@ const struct command life_commands[] = {
     {"stop", stop},
     {"flush", flush},
     {"flush_and_die", flush_and_die},
+    {"save", save},
+    {"save_on_slow_frame", save_on_slow_frame},
+    {"save_on_slow_zone", save_on_slow_zone},
+    {"save_on_sigusr1", save_on_sigusr1},
     {"pause", pause_recording},
     {"resume", resume},
     {"is_connected", is_connected},
