@@ -1,13 +1,8 @@
 #include "cli/dump_fields.h"
 
-#include "protocol/arguments.h"
-#include "protocol/counter.h"
-
 #include <zonecast/zonecast.h>
 
-#define WRITE_WORD(line, key, words, number) write_word(line, key, words, ZC_COUNT(words), number)
-
-static void write_name(const struct dump_line *line, const char *key, uint32_t name)
+void dump_write_name(const struct dump_line *line, const char *key, uint32_t name)
 {
     zc_json_text(line->json, key, zc_names_string(line->capture->decoder->names, name));
 }
@@ -21,9 +16,8 @@ static void write_color(const struct dump_line *line, uint32_t color)
         zc_json_string(line->json, "color", text);
 }
 
-/* Writes one of `words`, or a number from a later version that has no word yet. */
-static void write_word(const struct dump_line *line, const char *key, const char *const words[],
-                       size_t count, uint64_t number)
+void dump_write_word(const struct dump_line *line, const char *key, const char *const words[],
+                     size_t count, uint64_t number)
 {
     if (number < count)
         zc_json_string(line->json, key, words[number]);
@@ -66,7 +60,7 @@ static void write_stack(const struct dump_line *line, uint32_t stack)
 static void write_identity(const struct dump_line *line, const struct zc_thread *thread)
 {
     if (thread->name)
-        write_name(line, "thread_name", thread->name);
+        dump_write_name(line, "thread_name", thread->name);
     if (thread->process)
         zc_json_uint(line->json, "pid", thread->process);
 }
@@ -78,7 +72,7 @@ static void write_location(const struct dump_line *line)
     capture_write_location(line->capture, line->json, line->event->id);
     write_color(line, location->color);
     if (location->category)
-        write_name(line, "category", location->category);
+        dump_write_name(line, "category", location->category);
 }
 
 static void write_thread(const struct dump_line *line)
@@ -86,7 +80,7 @@ static void write_thread(const struct dump_line *line)
     zc_json_uint(line->json, "thread", line->thread->id);
     write_identity(line, line->thread);
     if (line->thread->fiber)
-        write_name(line, "fiber", line->thread->fiber->name);
+        dump_write_name(line, "fiber", line->thread->fiber->name);
 }
 
 static void write_zone(const struct dump_line *line)
@@ -107,14 +101,14 @@ static void write_zone(const struct dump_line *line)
 static void write_message(const struct dump_line *line)
 {
     static const char *const severities[] = {"trace", "debug", "info", "warning", "error", "fatal"};
-    WRITE_WORD(line, "severity", severities, line->event->id);
+    DUMP_WRITE_WORD(line, "severity", severities, line->event->id);
     write_color(line, line->event->aux);
     write_stack(line, (uint32_t)line->event->value);
 }
 
 void dump_write_crash(const struct dump_line *line)
 {
-    write_name(line, "text", line->event->id);
+    dump_write_name(line, "text", line->event->id);
     write_stack(line, line->event->aux);
 }
 
@@ -131,7 +125,7 @@ static void write_point(const struct dump_line *line)
 static void write_plot_config(const struct dump_line *line)
 {
     static const char *const formats[] = {"number", "bytes", "percent", "watts"};
-    WRITE_WORD(line, "format", formats, line->event->value & 0xff);
+    DUMP_WRITE_WORD(line, "format", formats, line->event->value & 0xff);
     zc_json_bool(line->json, "step", line->event->value >> 8 & 0xff);
     zc_json_bool(line->json, "fill", line->event->value >> 16 & 0xff);
     write_color(line, line->event->aux);
@@ -144,7 +138,7 @@ static void write_frame(const struct dump_line *line)
 
 static void write_app_info(const struct dump_line *line)
 {
-    write_name(line, "text", line->event->id);
+    dump_write_name(line, "text", line->event->id);
 }
 
 static void write_memory(const struct dump_line *line)
@@ -193,7 +187,7 @@ static void write_new_gpu(const struct dump_line *line)
                                        "direct3d12", "direct3d11", "metal",  "custom",
                                        "cuda",       "rocm",       "webgpu"};
     write_gpu(line);
-    WRITE_WORD(line, "api", apis, line->event->id >> 8 & 0xff);
+    DUMP_WRITE_WORD(line, "api", apis, line->event->id >> 8 & 0xff);
     zc_json_float(line->json, "period", float_of(line->event->aux));
     zc_json_bool(line->json, "calibrated", line->event->id & ZC_GPU_CALIBRATED);
 }
@@ -208,7 +202,7 @@ static void write_image(const struct dump_line *line)
 {
     zc_json_uint(line->json, "width", line->event->aux & 0xffff);
     zc_json_uint(line->json, "height", line->event->aux >> 16);
-    zc_json_uint(line->json, "frames_ago", line->event->id & 0xff);
+    zc_json_uint(line->json, "frames_ago", (line->event->id & 0xff) + line->event->value);
     zc_json_bool(line->json, "bottom_up", line->event->id >> 8 & 1);
 }
 
@@ -218,7 +212,7 @@ static void write_section(const struct dump_line *line)
         zc_map_find(&line->capture->labels.sections, line->event->value);
     zc_json_uint(line->json, "section", line->event->value);
     if (section) {
-        write_name(line, "name", section->name);
+        dump_write_name(line, "name", section->name);
         capture_write_category(line->capture, line->json, section->category);
     }
 }
@@ -232,8 +226,8 @@ static void write_parameter(const struct dump_line *line)
 {
     static const char *const controls[] = {"integer", "checkbox", "button"};
     zc_json_uint(line->json, "index", line->event->id);
-    write_name(line, "name", line->event->aux);
-    WRITE_WORD(line, "kind", controls, line->event->value >> 32);
+    dump_write_name(line, "name", line->event->aux);
+    DUMP_WRITE_WORD(line, "kind", controls, line->event->value >> 32);
     zc_json_int(line->json, "value", (int32_t)line->event->value);
 }
 
@@ -250,132 +244,10 @@ static void write_cpu_load(const struct dump_line *line)
     zc_json_float(line->json, "percent", float_of((uint32_t)line->event->value));
 }
 
-/* TRACKS */
-static void write_argument(const struct dump_line *line, const struct zc_argument *argument)
-{
-    static const char *const types[] = {"null",   "int32",   "uint32", "int64", "uint64", "double",
-                                        "string", "pointer", "koid",   "bool",  "blob"};
-    struct zc_json *json = line->json;
-    write_name(line, "name", argument->name);
-    WRITE_WORD(line, "type", types, argument->type);
-    switch (argument->type) {
-    case ZC_ARGUMENT_NULL:
-        zc_json_null(json, "value");
-        break;
-    case ZC_ARGUMENT_INT32:
-    case ZC_ARGUMENT_INT64:
-        zc_json_int(json, "value", (int64_t)argument->value);
-        break;
-    case ZC_ARGUMENT_DOUBLE:
-        zc_json_double(json, "value", zc_double_of(argument->value));
-        break;
-    case ZC_ARGUMENT_STRING:
-        zc_json_text(json, "value", argument->text);
-        break;
-    case ZC_ARGUMENT_POINTER:
-        zc_json_address(json, "value", argument->value);
-        break;
-    case ZC_ARGUMENT_BOOL:
-        zc_json_bool(json, "value", argument->value);
-        break;
-    case ZC_ARGUMENT_BLOB:
-        zc_json_hex(json, "value", argument->text);
-        break;
-    default:
-        zc_json_uint(json, "value", argument->value);
-    }
-}
-
-void dump_write_arguments(const struct dump_line *line)
-{
-    struct zc_text packed = {line->event->text, line->event->size};
-    if (!packed.size)
-        return;
-    zc_json_open(line->json, "arguments", '[');
-    for (struct zc_argument argument; zc_argument_unpack(&packed, &argument);) {
-        zc_json_open(line->json, NULL, '{');
-        write_argument(line, &argument);
-        zc_json_close(line->json, '}');
-    }
-    zc_json_close(line->json, ']');
-}
-
-void dump_write_instant(const struct dump_line *line)
-{
-    static const char *const scopes[] = {"thread", "process", "global"};
-    WRITE_WORD(line, "scope", scopes, line->event->aux);
-}
-
-void dump_write_id(const struct dump_line *line)
-{
-    zc_json_uint(line->json, "id", line->event->value);
-}
-
-void dump_write_complete(const struct dump_line *line)
-{
-    zc_json_uint(line->json, "duration", line->event->value);
-}
-
-static void write_owner(const struct dump_line *line, const struct zc_counter_info *info)
-{
-    static const char *const owners[] = {"process", "thread", "global", "track"};
-    WRITE_WORD(line, "parent", owners, info->owner);
-    if (info->owner == ZC_OWNER_TRACK)
-        write_name(line, "parent_name",
-                   zc_counter_info(line->capture->decoder->names, info->parent).name);
-    else if (info->parent)
-        zc_json_uint(line->json, info->owner == ZC_OWNER_THREAD ? "thread" : "pid", info->parent);
-}
-
-void dump_write_counter(const struct dump_line *line)
-{
-    static const char *const units[] = {"", "ns", "count", "bytes"};
-    static const char *const types[] = {"", "thread_time", "instruction_count"};
-    const struct zc_event *event = line->event;
-    struct zc_counter_info info = zc_counter_info(line->capture->decoder->names, event->id);
-    write_name(line, "name", info.name);
-    if (event->kind == ZC_EV_COUNTER_INT)
-        zc_json_int(line->json, "value", (int64_t)event->value);
-    else
-        zc_json_double(line->json, "value", zc_double_of(event->value));
-    zc_json_uint(line->json, "id", info.id);
-    write_owner(line, &info);
-    if (info.unit)
-        WRITE_WORD(line, "unit", units, info.unit);
-    if (info.unit_name)
-        write_name(line, "unit_name", info.unit_name);
-    if (info.multiplier != 1)
-        zc_json_int(line->json, "multiplier", info.multiplier);
-    if (info.category)
-        write_name(line, "category", info.category);
-    if (info.type)
-        WRITE_WORD(line, "type", types, info.type);
-    if (info.flags & ZC_COUNTER_IS_INCREMENTAL)
-        zc_json_bool(line->json, "incremental", true);
-}
-
-void dump_write_blob(const struct dump_line *line)
-{
-    zc_json_uint(line->json, "type", line->event->aux);
-    zc_json_hex(line->json, "data", (struct zc_text){line->event->text, line->event->size});
-    zc_json_uint(line->json, "remaining", line->event->value);
-}
-
-void dump_write_object(const struct dump_line *line)
-{
-    if (line->event->aux) {
-        zc_json_uint(line->json, "kernel_type", line->event->aux);
-        zc_json_uint(line->json, "koid", line->event->value);
-    } else {
-        zc_json_address(line->json, "address", line->event->value);
-    }
-}
-/* END */
-
 static void write_process_name(const struct dump_line *line)
 {
     zc_json_uint(line->json, "pid", line->event->id);
-    write_name(line, "name", line->event->aux);
+    dump_write_name(line, "name", line->event->aux);
 }
 
 static void write_sampling(const struct dump_line *line)
@@ -405,7 +277,7 @@ static void write_switch(const struct dump_line *line)
     zc_json_uint(line->json, "cpu", line->event->id);
     zc_json_uint(line->json, "from", (uint32_t)line->event->value);
     zc_json_uint(line->json, "to", line->event->value >> 32);
-    WRITE_WORD(line, "state", states, line->event->aux);
+    DUMP_WRITE_WORD(line, "state", states, line->event->aux);
 }
 
 static void write_wakeup(const struct dump_line *line)
@@ -413,6 +285,14 @@ static void write_wakeup(const struct dump_line *line)
     zc_json_uint(line->json, "cpu", line->event->id);
     zc_json_uint(line->json, "thread", (uint32_t)line->event->value);
     zc_json_uint(line->json, "waker", line->event->value >> 32);
+}
+
+static void write_hardware_sample(const struct dump_line *line)
+{
+    static const char *const events[] = {"cycle",      "instruction", "cache_reference",
+                                         "cache_miss", "branch",      "branch_miss"};
+    DUMP_WRITE_WORD(line, "of", events, line->event->id);
+    zc_json_address(line->json, "address", line->event->value);
 }
 
 static void write_total(const struct dump_line *line)
@@ -498,7 +378,7 @@ static const struct {
     [ZC_EV_COUNTER_INT] = {"counter", TIME, dump_write_counter},
     [ZC_EV_COUNTER_DOUBLE] = {"counter", TIME, dump_write_counter},
     [ZC_EV_ASYNC_BEGIN] = {"async_begin", PLACED, dump_write_id},
-    [ZC_EV_ASYNC_INSTANT] = {"async_instant", PLACED, dump_write_id},
+    [ZC_EV_ASYNC_INSTANT] = {"async_instant", PLACED, dump_write_async_instant},
     [ZC_EV_ASYNC_END] = {"async_end", PLACED, dump_write_id},
     [ZC_EV_FLOW_BEGIN] = {"flow_begin", PLACED, dump_write_id},
     [ZC_EV_FLOW_STEP] = {"flow_step", PLACED, dump_write_id},
@@ -510,6 +390,8 @@ static const struct {
     [ZC_EV_SAMPLES_LOST] = {"samples_lost", TIME, write_samples_lost},
     [ZC_EV_SWITCH] = {"switch", TIME, write_switch},
     [ZC_EV_WAKEUP] = {"wakeup", TIME, write_wakeup},
+    [ZC_EV_WAIT_STACK] = {"wait_stack", TIME, write_sample},
+    [ZC_EV_HARDWARE_SAMPLE] = {"hardware_sample", TIME, write_hardware_sample},
     [ZC_EV_REPAIR] = {"repair", TIME | DESCRIPTION, NULL},
     [ZC_EV_REPAIRS] = {"repairs", TIME, write_total},
     [ZC_EV_DROPS] = {"drops", TIME | DESCRIPTION, write_total},
@@ -530,7 +412,7 @@ void dump_write_fields(const struct dump_line *line)
     if (fields & THREAD)
         write_thread(line);
     if (fields & NAME)
-        write_name(line, "name", event->id);
+        dump_write_name(line, "name", event->id);
     if (kinds[event->kind].write_own)
         kinds[event->kind].write_own(line);
     if (fields & LOCATION)

@@ -20,11 +20,20 @@ void dump_write_fields(const struct dump_line *line);
 /* A crash's text and stack, which the report has too. */
 void dump_write_crash(const struct dump_line *line);
 
-/* ---- The fields of <zonecast/tracks.h>'s events ---- */
+void dump_write_name(const struct dump_line *line, const char *key, uint32_t name);
+
+/* Writes one of `words`, or a number from a later version that has no word yet. */
+#define DUMP_WRITE_WORD(line, key, words, number) \
+    dump_write_word(line, key, words, ZC_COUNT(words), number)
+void dump_write_word(const struct dump_line *line, const char *key, const char *const words[],
+                     size_t count, uint64_t number);
+
+/* ---- dump_tracks.c ---- */
 
 void dump_write_arguments(const struct dump_line *line);
 void dump_write_instant(const struct dump_line *line);
 void dump_write_id(const struct dump_line *line);
+void dump_write_async_instant(const struct dump_line *line);
 void dump_write_complete(const struct dump_line *line);
 void dump_write_counter(const struct dump_line *line);
 void dump_write_blob(const struct dump_line *line);

@@ -342,6 +342,7 @@ void zc_drain_stop(struct zc_drain *drain)
 {
     struct zc_state *state = &drain->log->state;
     zc_repair_forget(state);
+    zc_repair_settle(state);
     drain->settled = *state;
     *state = (struct zc_state){0};
     drain->log = NULL;

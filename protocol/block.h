@@ -104,6 +104,7 @@ ZC_HOT unsigned zc_usual_op(enum zc_kind kind)
     unsigned op = ZC_OP_GENERAL | (unsigned)kind << 8;
     switch (kind) {
     case ZC_EV_ZONE_TEXT:
+    case ZC_EV_ZONE_ARGUMENTS:
         return op | ZC_OP_TEXT;
     case ZC_EV_ZONE_VALUE:
         return op | value32;
@@ -116,11 +117,15 @@ ZC_HOT unsigned zc_usual_op(enum zc_kind kind)
         return op | time16;
     case ZC_EV_PLOT_INT:
     case ZC_EV_PLOT_FLOAT:
+    case ZC_EV_COUNTER_INT:
     case ZC_EV_LOCK_WAIT ... ZC_EV_LOCK_RELEASE_SHARED:
         return op | time16 | id16 | value32;
     case ZC_EV_ALLOC:
         return op | time16 | id16 | value64 | ZC_OP_AUX;
     case ZC_EV_PLOT_DOUBLE:
+    case ZC_EV_COUNTER_DOUBLE:
+    case ZC_EV_ASYNC_BEGIN:
+    case ZC_EV_ASYNC_END:
     case ZC_EV_FREE:
         return op | time16 | id16 | value64;
     default:
@@ -204,7 +209,8 @@ ZC_HOT void zc_write_general(struct zc_pen *pen, unsigned op, uint64_t zigzag, u
 /* The `id` of an end or annotation is left out: repair has made it the innermost zone. */
 ZC_HOT void zc_write_event(struct zc_pen *pen, const struct zc_event *event)
 {
-    bool names_zone = event->kind != ZC_EV_ZONE_BEGIN && event->kind <= ZC_EV_ZONE_VALUE;
+    bool names_zone = (event->kind != ZC_EV_ZONE_BEGIN && event->kind <= ZC_EV_ZONE_VALUE) ||
+                      event->kind == ZC_EV_ZONE_ARGUMENTS;
     uint32_t id = names_zone ? 0 : event->id;
     uint64_t time = event->time ? event->time : pen->time;
     uint64_t delta = time - pen->time;

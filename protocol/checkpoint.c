@@ -58,6 +58,16 @@ static void write_series(const struct zc_state *state, struct zc_sink sink)
     }
 }
 
+/* A total still holds at the checkpoint, however long ago it was reached. */
+static void write_totals(const struct zc_state *state, uint64_t time, struct zc_sink sink)
+{
+    ZC_MAP_FOR_EACH (slot, &state->counters) {
+        const struct zc_total *total = slot->object;
+        ZC_SEND(sink, .kind = total->kind, .id = (uint32_t)slot->key, .value = total->value,
+                .time = zc_max(total->time, time));
+    }
+}
+
 static void write_notices(const struct zc_state *state, uint64_t time, struct zc_sink sink)
 {
     ZC_MAP_FOR_EACH (slot, &state->faults) {
@@ -77,9 +87,12 @@ void zc_checkpoint_write(const struct zc_state *state, uint64_t time, struct zc_
     ZC_SEND(sink, .kind = ZC_EV_CHECKPOINT, .time = time, .value = frames ? frames->marks : 0);
     write_notices(state, time, sink);
     write_series(state, sink);
+    write_totals(state, time, sink);
+    zc_blobs_checkpoint(state, sink);
     zc_lasting_checkpoint(state, sink);
     zc_sections_checkpoint(state, sink);
     write_tracks(state, sink);
+    zc_spans_checkpoint(state, sink);
     zc_locks_checkpoint(state, sink);
     zc_gpus_checkpoint(state, sink);
     if (state->thread)
@@ -112,9 +125,11 @@ bool zc_follow(struct zc_follower *follower, struct zc_state *state,
     case ZC_BLOCK_CHECKPOINT_MORE:
         return in_step && follower->restoring;
     case ZC_BLOCK_EVENTS:
-        if (in_step)
-            *follower = (struct zc_follower){header->number + 1, header->events, true, false};
-        return in_step;
+        if (!in_step)
+            return false;
+        *follower = (struct zc_follower){header->number + 1, header->events, true, false};
+        zc_repair_settle(state);
+        return true;
     default:
         return false;
     }

@@ -17,6 +17,7 @@ enum subject {
     NOTHING,
     ZONE,
     LOCK,
+    SPAN,
     FRAME_SET,
     POOL,
     GPU
@@ -55,12 +56,17 @@ static const struct {
         {GPU, "had a query used again before its timestamp came. It gets the previous timestamp"},
     [ZC_FAULT_STRAY_SECTION_END] = {NOTHING,
                                     "a section was ended twice. The second end is ignored"},
+    [ZC_FAULT_STRAY_ASYNC] = {SPAN,
+                              "had an end or an instant while it was not open. That is ignored"},
+    [ZC_FAULT_TOO_MANY_SPANS] =
+        {SPAN, "is one of too many that are open; is an end missing? It ends where another begins"},
 };
 
 #define PRINT(format, ...) snprintf(line, ZC_DESCRIPTION_MAX, "zonecast: " format ".", __VA_ARGS__)
 
 static int describe_repair(char *line, const struct zc_event *event, const struct zc_names *names)
 {
+    static const char *const nouns[] = {[ZONE] = "zone", [LOCK] = "lock", [SPAN] = "async span"};
     enum subject subject = faults[event->aux].subject;
     const char *cause = faults[event->aux].cause;
     const struct zc_location *location = zc_names_location(names, event->id);
@@ -69,7 +75,8 @@ static int describe_repair(char *line, const struct zc_event *event, const struc
     switch (subject) {
     case ZONE:
     case LOCK:
-        return PRINT("%s \"%s\" at %s:%" PRIu32 " %s", subject == ZONE ? "zone" : "lock",
+    case SPAN:
+        return PRINT("%s \"%s\" at %s:%" PRIu32 " %s", nouns[subject],
                      shorten(name, zc_names_label(names, event->id)),
                      shorten(file, zc_names_string(names, location->file)), location->line, cause);
     case FRAME_SET:

@@ -81,7 +81,8 @@ enum zc_kind {
 
     /* No thread. An image is BC1, and its data comes first, in parts. */
     ZC_EV_IMAGE_DATA = 56,    /* value: offset; text */
-    ZC_EV_IMAGE = 57,         /* time; id: frames ago | bottom-up << 8; aux: width | height << 16 */
+    ZC_EV_IMAGE = 57,         /* time; id: frames ago | bottom-up << 8; value: further frames ago;
+                                 aux: width | height << 16 */
     ZC_EV_SECTION_BEGIN = 58, /* time; id: name; aux: category; value: the section's number */
     ZC_EV_SECTION_END = 59,   /* time; value: the section's number */
     ZC_EV_CPU_LOAD = 60,      /* time; value: the bits of a float, percent of the whole machine */
@@ -100,10 +101,11 @@ enum zc_kind {
 
     /*
      * Of the current thread. time; id: location; value: the program's number for the span or flow;
-     * text: arguments. The later events of a span may be on any thread, and have its begin's `id`.
+     * text: arguments. The later events of a span may be on any thread, and have its begin's `id`:
+     * see rules/spans.h.
      */
     ZC_EV_ASYNC_BEGIN = 72,
-    ZC_EV_ASYNC_INSTANT = 73,
+    ZC_EV_ASYNC_INSTANT = 73, /* aux: a location of its own, or 0 */
     ZC_EV_ASYNC_END = 74,
     ZC_EV_FLOW_BEGIN = 75, /* A flow joins the zones that enclose its events. */
     ZC_EV_FLOW_STEP = 76,
@@ -125,7 +127,9 @@ enum zc_kind {
     ZC_EV_SWITCH =
         83, /* time; id: CPU; aux: a zc_thread_state, for the thread that goes; value: that
                thread | the one that comes << 32. 0 is a thread that is not traced. */
-    ZC_EV_WAKEUP = 84, /* time; id: CPU; value: the thread that is woken | its waker << 32 */
+    ZC_EV_WAKEUP = 84,     /* time; id: CPU; value: the thread that is woken | its waker << 32 */
+    ZC_EV_WAIT_STACK = 85, /* time; id: thread; aux: the stack at which it waited */
+    ZC_EV_HARDWARE_SAMPLE = 86, /* time; id: a zc_hardware_event; value: a code address */
 
     /* About the capture. */
     ZC_EV_REPAIR = 96,     /* time; aux: a zc_fault; id: its location or name. Once for each. */
@@ -178,6 +182,12 @@ enum zc_kind {
     ZC_KIND_CASE(ZC_EV_LOCK_WAIT, action);   \
     ZC_KIND_CASE(ZC_EV_LOCK_OBTAIN, action); \
     ZC_KIND_CASE(ZC_EV_LOCK_RELEASE, action)
+#define ZC_FREQUENT_TRACK_KINDS(action)         \
+    ZC_KIND_CASE(ZC_EV_ZONE_ARGUMENTS, action); \
+    ZC_KIND_CASE(ZC_EV_COUNTER_INT, action);    \
+    ZC_KIND_CASE(ZC_EV_COUNTER_DOUBLE, action); \
+    ZC_KIND_CASE(ZC_EV_ASYNC_BEGIN, action);    \
+    ZC_KIND_CASE(ZC_EV_ASYNC_END, action)
 
 /* What the program got wrong. The numbers are part of the recording format. */
 enum zc_fault {
@@ -198,6 +208,8 @@ enum zc_fault {
     ZC_FAULT_GPU_STRAY_END,
     ZC_FAULT_GPU_QUERY_REUSED,
     ZC_FAULT_STRAY_SECTION_END, /* id: 0 */
+    ZC_FAULT_STRAY_ASYNC,       /* id: location */
+    ZC_FAULT_TOO_MANY_SPANS,    /* id: location */
     ZC_FAULTS
 };
 
@@ -215,6 +227,19 @@ enum zc_thread_state {
     ZC_THREAD_NEW,
     ZC_THREAD_DYING,
     ZC_THREAD_DEAD
+};
+
+enum zc_hardware_event {
+    ZC_HARDWARE_CYCLE,
+    ZC_HARDWARE_INSTRUCTION,
+    ZC_HARDWARE_CACHE_REFERENCE,
+    ZC_HARDWARE_CACHE_MISS,
+    ZC_HARDWARE_BRANCH,
+    ZC_HARDWARE_BRANCH_MISS
+};
+
+enum {
+    ZC_BLOB_CUT = 1 << 30 /* The type of a checkpoint's part, which says to omit the rest. */
 };
 
 enum zc_gpu_flags {
@@ -246,7 +271,7 @@ static inline bool zc_is_on_timeline(enum zc_kind kind)
     case ZC_EV_ZONE_END ... ZC_EV_MESSAGE:
     case ZC_EV_FIBER_ENTER ... ZC_EV_PLOT_DOUBLE:
     case ZC_EV_COUNTER_INT ... ZC_EV_SAMPLE:
-    case ZC_EV_SWITCH ... ZC_EV_WAKEUP:
+    case ZC_EV_SWITCH ... ZC_EV_HARDWARE_SAMPLE:
     case ZC_EV_FRAME_MARK ... ZC_EV_FRAME_END:
     case ZC_EV_ALLOC ... ZC_EV_LOCK_MARK:
     case ZC_EV_GPU_BEGIN ... ZC_EV_GPU_TIME:
@@ -299,7 +324,7 @@ static inline double zc_double_of(uint64_t bits)
     return value;
 }
 
-/* The value of a plot point of any of the three kinds. */
+/* The value of a plot point of any of the three kinds, or the total of a counter. */
 static inline double zc_plot_value(const struct zc_event *event)
 {
     union {
@@ -308,7 +333,7 @@ static inline double zc_plot_value(const struct zc_event *event)
         float narrow;
         double wide;
     } as = {event->value};
-    if (event->kind == ZC_EV_PLOT_INT)
+    if (event->kind == ZC_EV_PLOT_INT || event->kind == ZC_EV_COUNTER_INT)
         return (double)as.integer;
     return event->kind == ZC_EV_PLOT_FLOAT ? as.narrow : as.wide;
 }

@@ -156,8 +156,11 @@ static bool repair_thread_event(struct zc_state *state, struct zc_event *event)
         state->thread->process = event->aux;
         return true;
     case ZC_EV_INSTANT:
-    case ZC_EV_ASYNC_BEGIN ... ZC_EV_COMPLETE:
+    case ZC_EV_FLOW_BEGIN ... ZC_EV_FLOW_END:
+        state->track->time = event->time = zc_max(event->time, state->track->time);
         return true;
+    case ZC_EV_COMPLETE:
+        return event->value < event->time || zc_drop(state);
     default: /* An annotation that zc_repair() found not to be for the innermost zone. */
         return zc_fault(state, ZC_FAULT_STRAY_ANNOTATION, event->id,
                         zc_max(event->time, state->track->time));
@@ -236,8 +239,12 @@ bool zc_repair_rest(struct zc_state *state, struct zc_event *event)
     case ZC_EV_FIBER_LEAVE:
     case ZC_EV_ZONE_ARGUMENTS:
     case ZC_EV_INSTANT:
-    case ZC_EV_ASYNC_BEGIN ... ZC_EV_COMPLETE:
+    case ZC_EV_FLOW_BEGIN ... ZC_EV_COMPLETE:
         return repair_thread_event(state, event);
+    case ZC_EV_ASYNC_BEGIN ... ZC_EV_ASYNC_END:
+        return zc_spans_repair(state, event);
+    case ZC_EV_BLOB:
+        return zc_blobs_repair(state, event);
     case ZC_EV_FRAME_MARK:
     case ZC_EV_FRAME_START:
     case ZC_EV_FRAME_END:
@@ -245,6 +252,8 @@ bool zc_repair_rest(struct zc_state *state, struct zc_event *event)
     case ZC_EV_PLOT_INT:
     case ZC_EV_PLOT_FLOAT:
     case ZC_EV_PLOT_DOUBLE:
+    case ZC_EV_COUNTER_INT:
+    case ZC_EV_COUNTER_DOUBLE:
         return zc_drop(state);
     case ZC_EV_PLOT_CONFIG:
         return configure_plot(state, event);
@@ -271,9 +280,7 @@ bool zc_repair_rest(struct zc_state *state, struct zc_event *event)
     case ZC_EV_IMAGE_DATA:
     case ZC_EV_IMAGE:
     case ZC_EV_CPU_LOAD:
-    case ZC_EV_COUNTER_INT:
-    case ZC_EV_COUNTER_DOUBLE:
-    case ZC_EV_BLOB ... ZC_EV_WAKEUP:
+    case ZC_EV_OBJECT ... ZC_EV_HARDWARE_SAMPLE:
     case ZC_EV_CHECKPOINT:
     case ZC_EV_GAP:
         return true;
@@ -296,7 +303,7 @@ static void unwind_track(struct zc_state *state, uint64_t time)
         imply(state, ZC_EV_FIBER_LEAVE, 0, time);
 }
 
-void zc_repair_unwind(struct zc_state *state, uint64_t time)
+static void unwind_all_but_spans(struct zc_state *state, uint64_t time)
 {
     ZC_MAP_FOR_EACH (slot, &state->threads) {
         const struct zc_thread *thread = slot->object;
@@ -324,10 +331,18 @@ void zc_repair_unwind(struct zc_state *state, uint64_t time)
     zc_sections_unwind(state, time);
 }
 
+void zc_repair_unwind(struct zc_state *state, uint64_t time)
+{
+    unwind_all_but_spans(state, time);
+    zc_spans_unwind(state, time);
+}
+
 void zc_repair_forget(struct zc_state *state)
 {
     state->incomplete = true;
-    zc_repair_unwind(state, 0);
+    state->blob = (struct zc_blob){0};
+    unwind_all_but_spans(state, 0);
+    zc_spans_doubt(state);
     zc_gpus_unwind(state);
     zc_memory_discard_all(state);
 }

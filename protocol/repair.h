@@ -5,11 +5,13 @@
  *   - A fiber runs on one thread at a time, and only a thread that runs one leaves it.
  *   - A frame set takes marks, or starts and ends in turn, but not both.
  *   - Time rises strictly from edge to edge and message to message of a track, so no zone is empty,
- *     and never falls within a plot or a frame set.
+ *     and never falls within a plot, a counter or a frame set.
+ *   - An instant or a flow's event is no earlier than the last event of its track.
+ *   - A complete span begins after time 0.
  *   - A fiber switch is no earlier than the last event of either track.
  *   - Selecting the current thread, an app info and the notice of a repair are not repeated.
  *
- * The files in rules/ add those of memory, locks, GPUs and sections.
+ * The files in rules/ add those of memory, locks, GPUs, sections, async spans and blobs.
  * A valid sequence passes unchanged, so a reader can run repair to learn the state.
  */
 #ifndef ZC_PROTOCOL_REPAIR_H
@@ -17,6 +19,7 @@
 
 #include "protocol/rules/locks.h"
 #include "protocol/rules/memory.h"
+#include "protocol/rules/spans.h"
 #include "protocol/state.h"
 
 /* What zc_repair() cannot settle inline. */
@@ -53,6 +56,17 @@ ZC_HOT void zc_mark_frame(struct zc_frame_set *set, struct zc_event *event)
     set->time = event->time = zc_max(event->time, set->time);
     set->phase = ZC_FRAMES_CONTINUOUS;
     set->marks++;
+}
+
+ZC_HOT bool zc_note_total(struct zc_state *state, struct zc_event *event)
+{
+    struct zc_total *total = zc_map_get(&state->counters, event->id, sizeof *total);
+    if (!total)
+        return false;
+    total->time = event->time = zc_max(event->time, total->time);
+    total->value = event->value;
+    total->kind = event->kind;
+    return true;
 }
 
 /* Applies a frequent kind of event that is in order and needs no memory. Fails on any other. */
@@ -101,6 +115,12 @@ ZC_HOT bool zc_repair_inline(struct zc_state *state, struct zc_event *event)
             plot->time = event->time = zc_max(event->time, plot->time);
         return plot != NULL;
     }
+    case ZC_EV_COUNTER_INT:
+    case ZC_EV_COUNTER_DOUBLE:
+        return zc_note_total(state, event);
+    case ZC_EV_ASYNC_BEGIN:
+    case ZC_EV_ASYNC_END:
+        return zc_spans_inline(state, event);
     case ZC_EV_FRAME_MARK: {
         struct zc_frame_set *set = zc_map_find(&state->frame_sets, event->id);
         if (!set || set->phase != ZC_FRAMES_CONTINUOUS)
@@ -133,17 +153,23 @@ ZC_HOT bool zc_repair(struct zc_state *state, struct zc_event *event)
     bool keep = zc_repair_rest(state, &copy);
     event->id = copy.id;
     event->time = copy.time;
+    if (event->kind == ZC_EV_ASYNC_INSTANT)
+        event->aux = copy.aux;
     return keep;
 }
 
 /* Repairs an event and, if it belongs in the stream, sends it to state->implied. */
 void zc_repair_imply(struct zc_state *state, struct zc_event event);
 
-/* Ends each open zone, fiber run, frame, hold and section: at `time`, or after its last event. */
+/* Ends each open zone, fiber run, frame, hold, section and span: at `time`, or its last event. */
 void zc_repair_unwind(struct zc_state *state, uint64_t time);
 
-/* For a gap: unwinds, and also ends what may stay open at the end, GPU zones and allocations. */
+/*
+ * For a gap: unwinds, and also ends what may stay open at the end, GPU zones and allocations. Only
+ * async spans stay open, until zc_repair_settle() ends those that no checkpoint has begun again.
+ */
 void zc_repair_forget(struct zc_state *state);
+void zc_repair_settle(struct zc_state *state);
 
 /* Names the mistakes that it has given up hope for by `now`; or all of them, at the `last`. */
 void zc_repair_expire(struct zc_state *state, uint64_t now, bool last);

@@ -83,7 +83,9 @@ void zc_state_clear(struct zc_state *state)
     free_tracks(&state->fibers);
     zc_map_free(&state->plots);
     zc_map_free(&state->frame_sets);
+    zc_map_free(&state->counters);
     zc_map_free(&state->faults);
+    zc_spans_clear(state);
     zc_memory_clear(state);
     zc_locks_clear(state);
     zc_gpus_clear(state);

@@ -65,15 +65,52 @@ struct zc_frame_set {
     enum zc_frame_phase phase;
 };
 
+/* A counter's latest event. */
+struct zc_total {
+    uint64_t time;
+    uint64_t value;
+    enum zc_kind kind;
+    uint32_t mark; /* 0 at first, and then the reader's to use. */
+};
+
+/* An open async span. */
+struct zc_span {
+    uint64_t number;
+    uint64_t begin;
+    uint64_t time;     /* Of its latest event. */
+    uint32_t location; /* 0 in a free slot. */
+    uint32_t thread;   /* The one that began it. */
+    uint32_t mark;     /* 0 at first, and then the reader's to use. */
+    bool in_doubt;     /* It may have ended in a gap. */
+};
+
+struct zc_spans {
+    struct zc_span *slots;
+    size_t mask;
+    size_t count;
+    uint64_t time; /* Of the latest end. */
+    bool in_doubt;
+    struct zc_span ended;
+};
+
+struct zc_blob {
+    uint64_t size; /* Of its parts so far. */
+    uint64_t left;
+    uint32_t name;
+    bool is_cut;
+};
+
 struct zc_state {
     struct zc_thread *thread; /* The current one, or null. */
     struct zc_track *track;   /* Its own, or its fiber's. */
+    struct zc_span *span;     /* During an async event, the span that it is of. */
 
     struct zc_map threads; /* By id. */
     struct zc_map fibers;  /* By name, as are the next two. */
     struct zc_map plots;
     struct zc_map frame_sets;
-    struct zc_map faults; /* Those that have been named, each as its ZC_EV_REPAIR. */
+    struct zc_map counters; /* Each a struct zc_total, by handle. */
+    struct zc_map faults;   /* Those that have been named, each as its ZC_EV_REPAIR. */
 
     /* These belong to the files in rules/. */
     struct zc_map pools;
@@ -83,6 +120,8 @@ struct zc_state {
     struct zc_map sections;
     struct zc_map lasting;
     struct zc_buffer lasting_order;
+    struct zc_spans spans;
+    struct zc_blob blob; /* The latest. */
 
     struct zc_sink implied; /* Takes the events that repair adds. */
     bool quiet;             /* Mend without counting or saying so. */

@@ -39,6 +39,15 @@ bool zc_sections_repair(struct zc_state *state, struct zc_event *event);
 void zc_sections_checkpoint(const struct zc_state *state, struct zc_sink sink);
 void zc_sections_unwind(struct zc_state *state, uint64_t time);
 
+bool zc_spans_repair(struct zc_state *state, struct zc_event *event);
+void zc_spans_checkpoint(const struct zc_state *state, struct zc_sink sink);
+void zc_spans_unwind(struct zc_state *state, uint64_t time);
+void zc_spans_doubt(struct zc_state *state);
+void zc_spans_clear(struct zc_state *state);
+
+bool zc_blobs_repair(struct zc_state *state, const struct zc_event *event);
+void zc_blobs_checkpoint(const struct zc_state *state, struct zc_sink sink);
+
 /* App info, section categories, parameters and CPUs. */
 bool zc_lasting_repair(struct zc_state *state, const struct zc_event *event);
 void zc_lasting_checkpoint(const struct zc_state *state, struct zc_sink sink);

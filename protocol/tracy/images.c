@@ -26,9 +26,10 @@ static uint8_t *put_tiles(uint8_t *at, const uint8_t *tiles, size_t size)
 static bool claim_frame(struct zc_tracy *tracy, uint64_t frame)
 {
     uint64_t *latest = &tracy->frames_with_images[frame % ZC_COUNT(tracy->frames_with_images)];
-    bool free = *latest != frame + 1;
+    if (*latest > frame)
+        return false;
     *latest = frame + 1;
-    return free;
+    return true;
 }
 
 void zc_tracy_image(struct zc_tracy *tracy, const struct zc_event *event)
@@ -40,7 +41,7 @@ void zc_tracy_image(struct zc_tracy *tracy, const struct zc_event *event)
     size_t size = tracy->image.size;
     size_t width = event->aux & UINT16_MAX;
     size_t height = event->aux >> 16;
-    uint8_t frames_ago = (uint8_t)event->id;
+    uint64_t frames_ago = (uint8_t)event->id + zc_min(event->value, UINT32_MAX);
     tracy->image.size = 0;
     if (!size || (width | height) % 4 || size != width * height / 2 ||
         frames_ago > tracy->frame_marks || !claim_frame(tracy, tracy->frame_marks - frames_ago))
