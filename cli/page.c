@@ -27,6 +27,16 @@ void add_duration(struct table *table, uint64_t nanoseconds)
     table_add(table, show_duration((double)nanoseconds).text);
 }
 
+void add_statistics(struct table *table, const struct histogram *durations)
+{
+    for (enum statistic i = 0; i < STATISTICS; i++) {
+        if (durations->count)
+            add_duration(table, histogram_statistic(durations, i));
+        else
+            table_add(table, "-");
+    }
+}
+
 void print_top(const struct page *page, struct table *table, size_t count)
 {
     table_print(table);

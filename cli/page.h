@@ -2,7 +2,7 @@
 #ifndef ZC_CLI_PAGE_H
 #define ZC_CLI_PAGE_H
 
-#include "cli/report/profile.h"
+#include "cli/report/listings.h"
 #include "cli/table.h"
 
 struct page {
@@ -21,10 +21,14 @@ struct shown show_source(const struct page *page, uint64_t location); /* file.c:
 void add_headings(struct table *table, const char *const headings[]);
 void add_duration(struct table *table, uint64_t nanoseconds);
 
+#define STATISTIC_HEADINGS "Mean", "Min", "p50", "p99", "Max"
+
+void add_statistics(struct table *table, const struct histogram *durations);
+
 /* Prints a table that has at most the page's `top` of `count` rows. */
 void print_top(const struct page *page, struct table *table, size_t count);
 
-/* The tables of memory, locks, GPU zones and sections: those that have rows. */
+/* The tables of all but zones and frames: those that have rows. */
 void print_resources(const struct page *page);
 
 #endif

@@ -74,6 +74,13 @@ static const char *print_row(const struct table *table, const size_t *widths, co
     return next_cell(cell);
 }
 
+void print_rule(size_t columns)
+{
+    while (columns--)
+        fputs("─", stdout);
+    putchar('\n');
+}
+
 void table_print(struct table *table)
 {
     if (table->count > table->columns) {
@@ -82,9 +89,7 @@ void table_print(struct table *table)
 
         putchar('\n');
         const char *cell = print_row(table, widths, (const char *)table->cells.data);
-        for (size_t i = 0; i < width; i++)
-            fputs("─", stdout);
-        putchar('\n');
+        print_rule(width);
         for (size_t row = 1; row < table->count / table->columns; row++)
             cell = print_row(table, widths, cell);
         free(widths);

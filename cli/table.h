@@ -24,6 +24,9 @@ void table_end_heading(struct table *table);
 /* Prints a blank line and the table, unless it has only a heading, and frees it. */
 void table_print(struct table *table);
 
+/* The line below a heading. */
+void print_rule(size_t columns);
+
 /* Prints `label`, and beside it `text`, which starts at column `indent` and wraps to there. */
 void print_wrapped(const char *label, size_t indent, const char *text, size_t width);
 

@@ -152,18 +152,27 @@ uint32_t zc_tree_intern(struct zc_tree *tree, const struct zc_tree_function *fun
     return number;
 }
 
+static uint64_t child_key(uint32_t parent, uint32_t function)
+{
+    return (uint64_t)parent << 32 | function;
+}
+
+uint32_t zc_tree_find(const struct zc_tree *tree, uint32_t parent, uint32_t function)
+{
+    return probe(&tree->node_index, child_key(parent, function))->value;
+}
+
 uint32_t zc_tree_child(struct zc_tree *tree, uint32_t parent, uint32_t function)
 {
     if (!function)
         return parent;
-    uint64_t key = (uint64_t)parent << 32 | function;
-    uint32_t number = probe(&tree->node_index, key)->value;
+    uint32_t number = zc_tree_find(tree, parent, function);
     if (zc_likely(number))
         return number;
 
     number = zc_tree_node_count(tree);
     struct zc_tree_node *child =
-        enter(tree, &tree->node_index, key, number, &tree->nodes, sizeof *child);
+        enter(tree, &tree->node_index, child_key(parent, function), number, &tree->nodes, sizeof *child);
     if (!child)
         return parent;
     struct zc_tree_node *above = zc_tree_node(tree, parent);

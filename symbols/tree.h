@@ -60,6 +60,9 @@ void zc_tree_free(struct zc_tree *tree);
 /* A function's number in this tree, which copies the texts. 0 if out of memory. */
 uint32_t zc_tree_intern(struct zc_tree *tree, const struct zc_tree_function *function);
 
+/* A child, or 0 if there is none for that function. */
+uint32_t zc_tree_find(const struct zc_tree *tree, uint32_t parent, uint32_t function);
+
 /* Finds a child or adds it. For function 0, or if out of memory, it is `parent` itself. */
 uint32_t zc_tree_child(struct zc_tree *tree, uint32_t parent, uint32_t function);
 

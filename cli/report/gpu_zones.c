@@ -18,6 +18,7 @@ struct gpu_zone {
     uint32_t location;
     unsigned timed_edges;
     unsigned references;
+    bool counts;
 };
 
 struct stack {
@@ -54,6 +55,8 @@ static void take_edge(struct gpu_zones *zones, uint32_t thread, const struct zc_
         stack->innermost = allocated(malloc(sizeof *zone));
         *stack->innermost =
             (struct gpu_zone){.outer = zone, .location = event->id, .references = 2};
+        stack->innermost->counts =
+            filter_has_track(zones->filter) && filter_has_time(zones->filter, event->time);
         await_time(zones, event->value, (struct query){stack->innermost, BEGIN});
     } else if (zone) {
         /* The stack's reference passes to the query. */
@@ -81,7 +84,7 @@ static void take_time(struct gpu_zones *zones, const struct zc_event *event)
         return;
     struct gpu_zone *zone = query->zone;
     zone->ticks[query->edge] = event->value;
-    if (++zone->timed_edges == EDGES)
+    if (++zone->timed_edges == EDGES && zone->counts)
         count(zones, zc_gpu_of(event), zone);
     let_go(zone);
     zc_map_remove(&zones->queries, event->id);

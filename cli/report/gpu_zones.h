@@ -7,9 +7,10 @@
 
 /* All zeros is empty. */
 struct gpu_zones {
-    struct zc_map stats;   /* Of struct spans, by GPU << 32 | location. */
-    struct zc_map stacks;  /* The innermost open zone, by GPU << 32 | thread. */
-    struct zc_map queries; /* Those that wait for their time. */
+    struct zc_map stats;         /* Of struct spans, by GPU << 32 | location. */
+    struct zc_map stacks;        /* The innermost open zone, by GPU << 32 | thread. */
+    struct zc_map queries;       /* Those that wait for their time. */
+    const struct filter *filter; /* It goes by the thread and time of a begin on the CPU. */
     struct {
         float period;
         bool one_stack;

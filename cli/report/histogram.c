@@ -9,6 +9,22 @@ uint64_t *histogram_new_row(void)
     return allocated(calloc(HISTOGRAM_ROW, sizeof(uint64_t)));
 }
 
+void histogram_merge(struct histogram *histogram, const struct histogram *more)
+{
+    if (!more->count)
+        return;
+    histogram->min = histogram->count ? zc_min(histogram->min, more->min) : more->min;
+    histogram->max = zc_max(histogram->max, more->max);
+    histogram->count += more->count;
+    histogram->sum += more->sum;
+    for (size_t row = 0; row < HISTOGRAM_ROWS; row++) {
+        if (more->rows[row] && !histogram->rows[row])
+            histogram->rows[row] = histogram_new_row();
+        for (size_t column = 0; more->rows[row] && column < HISTOGRAM_ROW; column++)
+            histogram->rows[row][column] += more->rows[row][column];
+    }
+}
+
 void histogram_free(struct histogram *histogram)
 {
     for (size_t row = 0; row < HISTOGRAM_ROWS; row++)
@@ -37,6 +53,12 @@ static uint64_t percentile(const struct histogram *histogram, unsigned percent)
         }
     }
     return histogram->max;
+}
+
+const char *statistic_key(enum statistic statistic)
+{
+    static const char *const keys[STATISTICS] = {"mean", "min", "p50", "p99", "max"};
+    return keys[statistic];
 }
 
 uint64_t histogram_statistic(const struct histogram *histogram, enum statistic statistic)

@@ -26,6 +26,7 @@ struct histogram {
 };
 
 uint64_t *histogram_new_row(void);
+void histogram_merge(struct histogram *histogram, const struct histogram *more);
 void histogram_free(struct histogram *histogram);
 
 ZC_HOT void histogram_add(struct histogram *histogram, uint64_t value)
@@ -51,6 +52,8 @@ enum statistic {
     STATISTIC_MAX,
     STATISTICS
 };
+
+const char *statistic_key(enum statistic statistic);
 
 /* The histogram must not be empty. A percentile is by nearest rank; the mean is rounded. */
 uint64_t histogram_statistic(const struct histogram *histogram, enum statistic statistic);

@@ -15,6 +15,7 @@ struct lock_stats {
 struct locks {
     struct zc_map stats; /* By location << 32 | name. A lock joins these when it is retired. */
     struct zc_map live;  /* By number. */
+    const struct filter *filter;
 };
 
 /* Takes the events of locks, and gaps. */

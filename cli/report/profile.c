@@ -1,12 +1,17 @@
 #include "cli/report/profile.h"
 
+#include "protocol/counter.h"
+
 #include <math.h>
 #include <stdlib.h>
 
-static void add_frame(struct frame_stats *set, uint64_t end)
+static void add_frame(struct frame_stats *set, const struct filter *filter, uint64_t end)
 {
+    set->seen++;
+    if (!filter_has_time(filter, set->start) || !filter_has_time(filter, end))
+        return;
     histogram_add(&set->durations, end - set->start);
-    struct frame frame = {set->durations.count, set->start, end - set->start};
+    struct frame frame = {set->seen, set->start, end - set->start};
     for (struct frame *place = set->slowest; place < set->slowest + SLOWEST_FRAMES; place++) {
         if (place->number && frame.duration <= place->duration)
             continue;
@@ -21,7 +26,7 @@ static void take_frame_event(struct profile *profile, const struct zc_event *eve
 {
     struct frame_stats *set = allocated(zc_map_get(&profile->frame_sets, event->id, sizeof *set));
     if (set->start && !profile->capture.decoder->unwinding)
-        add_frame(set, event->time);
+        add_frame(set, profile->filter, event->time);
     set->start = event->kind == ZC_EV_FRAME_END ? 0 : event->time;
 }
 
@@ -32,9 +37,12 @@ static long double exact_value(const struct zc_event *point)
     return zc_plot_value(point);
 }
 
-static void take_point(struct profile *profile, const struct zc_event *point)
+static void take_point(const struct profile *profile, struct zc_map *plots,
+                       const struct zc_event *point)
 {
-    struct plot_stats *plot = allocated(zc_map_get(&profile->plots, point->id, sizeof *plot));
+    if (!filter_has_time(profile->filter, point->time))
+        return;
+    struct plot_stats *plot = allocated(zc_map_get(plots, point->id, sizeof *plot));
     plot->count++;
     plot->last = *point;
 
@@ -49,11 +57,67 @@ static void take_point(struct profile *profile, const struct zc_event *point)
     plot->sum += value;
 }
 
-static void note_thread(struct profile *profile, const struct zc_thread *thread)
+static void take_counter(struct profile *profile, const struct zc_event *event)
 {
-    uint32_t *name = allocated(zc_map_get(&profile->threads, thread->id, sizeof *name));
-    if (thread->name)
-        *name = thread->name;
+    struct zc_counter_info info = zc_counter_info(profile->capture.decoder->names, event->id);
+    if (info.owner == ZC_OWNER_THREAD && !filter_has_thread(profile->filter, info.parent))
+        return;
+    struct zc_event point = *event;
+    point.kind = event->kind == ZC_EV_COUNTER_INT ? ZC_EV_PLOT_INT : ZC_EV_PLOT_DOUBLE;
+    int64_t product;
+    if (point.kind == ZC_EV_PLOT_INT &&
+        !__builtin_mul_overflow((int64_t)point.value, info.multiplier, &product)) {
+        point.value = (uint64_t)product;
+    } else {
+        double scaled = zc_plot_value(&point) * (double)info.multiplier;
+        point.kind = ZC_EV_PLOT_DOUBLE;
+        point.value = zc_load64(&scaled);
+    }
+    take_point(profile, &profile->counters, &point);
+}
+
+static void add_span(struct profile *profile, enum span_kind kind, uint32_t location,
+                     uint64_t begin, uint64_t end, bool cut)
+{
+    enum coverage coverage = filter_clip(profile->filter, &begin, &end);
+    if (coverage == COVERS_NONE)
+        return;
+    uint64_t key = (uint64_t)kind << 32 | location, duration = end - zc_min(begin, end);
+    struct zone_stats *stats = allocated(zc_map_get(&profile->spans, key, sizeof *stats));
+    stats->total += duration;
+    if (cut || coverage == COVERS_PART)
+        stats->cut++;
+    else
+        histogram_add(&stats->durations, duration);
+}
+
+static void take_span_event(struct profile *profile, const struct zc_event *event)
+{
+    if (event->kind == ZC_EV_COMPLETE) {
+        if (filter_has_track(profile->filter))
+            add_span(profile, SPAN_COMPLETE, event->id,
+                     event->time - zc_min(event->value, event->time), event->time, false);
+        return;
+    }
+}
+
+static void note_thread(struct profile *profile, uint32_t id, uint32_t name)
+{
+    uint32_t *known = allocated(zc_map_get(&profile->threads, id, sizeof *known));
+    if (name)
+        *known = name;
+}
+
+static void take_sample(struct profile *profile, const struct zc_event *sample)
+{
+    note_thread(profile, sample->id, 0);
+    if (!filter_has_thread(profile->filter, sample->id) ||
+        !filter_has_time(profile->filter, sample->time))
+        return;
+    scheduling_of(&profile->scheduling, sample->id)->samples++;
+    calls_add_sample(&profile->calls, sample->aux);
+    if (profile->calls.source == CALLS_OF_EITHER)
+        profile->zones.tree = NULL;
 }
 
 static void end_section(struct profile *profile, const struct zc_event *end)
@@ -62,9 +126,14 @@ static void end_section(struct profile *profile, const struct zc_event *end)
     if (!section)
         return;
     uint64_t key = (uint64_t)section->category << 32 | section->name;
+    struct spans part = {0};
+    enum coverage coverage = spans_add_within(&part, profile->filter, section->begin, end->time);
+    if (coverage == COVERS_NONE)
+        return;
     struct section_stats *stats = allocated(zc_map_get(&profile->sections, key, sizeof *stats));
-    spans_add(&stats->spans, section->begin, end->time);
-    stats->cut += section->restored || profile->capture.decoder->unwinding;
+    spans_merge(&stats->spans, part);
+    stats->cut +=
+        coverage == COVERS_PART || section->restored || profile->capture.decoder->unwinding;
 }
 
 static void append(struct zc_buffer *buffer, const void *bytes, size_t size)
@@ -82,10 +151,11 @@ __attribute__((noinline)) static void take_other(struct profile *profile,
     switch (event->kind) {
     case ZC_EV_THREAD:
     case ZC_EV_THREAD_NAME:
-        note_thread(profile, decoder->state.thread);
+        note_thread(profile, decoder->state.thread->id, decoder->state.thread->name);
         break;
     case ZC_EV_MESSAGE:
-        profile->messages++;
+        profile->messages +=
+            filter_has_track(profile->filter) && filter_has_time(profile->filter, event->time);
         break;
     case ZC_EV_CRASH:
         profile->crash = *event;
@@ -94,7 +164,7 @@ __attribute__((noinline)) static void take_other(struct profile *profile,
     case ZC_EV_PLOT_INT:
     case ZC_EV_PLOT_FLOAT:
     case ZC_EV_PLOT_DOUBLE:
-        take_point(profile, event);
+        take_point(profile, &profile->plots, event);
         break;
     case ZC_EV_FRAME_MARK:
     case ZC_EV_FRAME_START:
@@ -111,12 +181,35 @@ __attribute__((noinline)) static void take_other(struct profile *profile,
         gpu_zones_take(&profile->gpu_zones, decoder, event);
         break;
     case ZC_EV_IMAGE:
-        profile->images++;
+        profile->images += filter_has_time(profile->filter, event->time);
         break;
     case ZC_EV_SECTION_END:
         end_section(profile, event);
         break;
+    case ZC_EV_COUNTER_INT:
+    case ZC_EV_COUNTER_DOUBLE:
+        take_counter(profile, event);
+        break;
+    case ZC_EV_ASYNC_BEGIN:
+    case ZC_EV_ASYNC_END:
+    case ZC_EV_COMPLETE:
+        take_span_event(profile, event);
+        break;
+    case ZC_EV_SAMPLE:
+        take_sample(profile, event);
+        break;
+    case ZC_EV_SAMPLES_LOST:
+        profile->calls.lost += filter_has_time(profile->filter, event->time) ? event->value : 0;
+        break;
+    case ZC_EV_SAMPLING:
+        profile->calls.interval = event->value ? event->value : profile->calls.interval;
+        break;
+    case ZC_EV_SWITCH:
+    case ZC_EV_WAKEUP:
+        scheduling_take(&profile->scheduling, profile->filter, event);
+        break;
     case ZC_EV_GAP:
+        scheduling_take(&profile->scheduling, profile->filter, event);
         pools_take(&profile->pools, decoder, event);
         locks_take(&profile->locks, decoder, event);
         gpu_zones_take(&profile->gpu_zones, decoder, event);
@@ -135,6 +228,12 @@ __attribute__((noinline)) static void take_other(struct profile *profile,
     labels_forget(&profile->capture.labels, event);
 }
 
+void profile_set_filter(struct profile *profile, const struct filter *filter)
+{
+    profile->filter = profile->zones.filter = profile->locks.filter = filter;
+    profile->gpu_zones.filter = profile->pools.filter = filter;
+}
+
 void profile_take(void *context, const struct zc_event *event)
 {
     struct profile *profile = context;
@@ -149,6 +248,9 @@ void profile_take(void *context, const struct zc_event *event)
 void profile_finish(struct profile *profile)
 {
     locks_finish(&profile->locks);
+    pools_finish(&profile->pools);
+    ZC_MAP_FOR_EACH (slot, &profile->scheduling)
+        note_thread(profile, (uint32_t)slot->key, 0);
 }
 
 void profile_free(struct profile *profile)
@@ -163,6 +265,10 @@ void profile_free(struct profile *profile)
         histogram_free(&((struct frame_stats *)slot->object)->durations);
     zc_map_free(&profile->frame_sets);
     zc_map_free(&profile->plots);
+    zc_map_free(&profile->counters);
+    zc_map_free(&profile->scheduling);
+    zone_stats_free(&profile->spans);
+    calls_free(&profile->calls);
     zc_map_free(&profile->threads);
     zc_buffer_free(&profile->app_info);
     zc_buffer_free(&profile->repairs);
@@ -181,11 +287,11 @@ static int compare_totals(uint64_t a, uint64_t b, const void *left, const void *
     return a < b ? 1 : -1;
 }
 
-static int compare_zones(const void *left, const void *right)
+static int compare_first_fields(const void *left, const void *right)
 {
-    const struct zone_stats *a = ((const struct zc_map_slot *)left)->object;
-    const struct zone_stats *b = ((const struct zc_map_slot *)right)->object;
-    return compare_totals(a->total, b->total, left, right);
+    const uint64_t *a = ((const struct zc_map_slot *)left)->object;
+    const uint64_t *b = ((const struct zc_map_slot *)right)->object;
+    return compare_totals(*a, *b, left, right);
 }
 
 static int compare_spans(const void *left, const void *right)
@@ -211,9 +317,14 @@ struct zc_map_slot *sorted_by_key(const struct zc_map *map)
     return sorted(map, compare_keys);
 }
 
+struct zc_map_slot *sorted_by_total(const struct zc_map *map)
+{
+    return sorted(map, compare_first_fields);
+}
+
 struct zc_map_slot *sorted_zones(const struct profile *profile)
 {
-    return sorted(&profile->zones.stats, compare_zones);
+    return sorted_by_total(&profile->zones.stats);
 }
 
 struct zc_map_slot *sorted_by_spans(const struct zc_map *map)

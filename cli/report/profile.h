@@ -4,9 +4,11 @@
 #define ZC_CLI_REPORT_PROFILE_H
 
 #include "cli/capture.h"
+#include "cli/report/calls.h"
 #include "cli/report/gpu_zones.h"
 #include "cli/report/locks.h"
 #include "cli/report/pools.h"
+#include "cli/report/scheduling.h"
 #include "cli/report/zones.h"
 
 enum {
@@ -14,7 +16,7 @@ enum {
 };
 
 struct frame {
-    uint64_t number; /* Among the set's whole frames, from 1. */
+    uint64_t number; /* Among the set's whole frames, from 1, whatever the filter. */
     uint64_t start;
     uint64_t duration;
 };
@@ -23,10 +25,11 @@ struct frame {
 struct frame_stats {
     struct histogram durations;
     struct frame slowest[SLOWEST_FRAMES]; /* Slowest first. An unused one has number 0. */
-    uint64_t start;                       /* Of the frame that is open, or 0. */
+    uint64_t seen;
+    uint64_t start; /* Of the frame that is open, or 0. */
 };
 
-/* Points are kept as events, so that an integer stays exact. */
+/* Points are kept as events, so that an integer stays exact. A counter's have been multiplied. */
 struct plot_stats {
     uint64_t count;
     uint64_t finite; /* The points that `sum`, `min` and `max` cover. */
@@ -39,13 +42,23 @@ struct section_stats {
     uint64_t cut; /* Of those, the ones of which only a part was seen. */
 };
 
+enum span_kind {
+    SPAN_ASYNC,
+    SPAN_COMPLETE
+};
+
 /* All zeros, with capture.decoder set, is empty. */
 struct profile {
     struct capture capture;
+    const struct filter *filter; /* See profile_set_filter(). */
+    struct calls calls;
     struct zones zones;
     struct locks locks;
     struct gpu_zones gpu_zones;
-    struct zc_map pools;       /* Of struct pool_stats, by name. */
+    struct pools pools;
+    struct zc_map scheduling; /* Of struct thread_stats, by id. */
+    struct zc_map spans; /* Of struct zone_stats without `self`, by span_kind << 32 | location. */
+    struct zc_map counters;    /* Of struct plot_stats, by the handle of counter.h. */
     struct zc_map sections;    /* Of struct section_stats, by category << 32 | name. */
     struct zc_map frame_sets;  /* Of struct frame_stats, by name. */
     struct zc_map plots;       /* Of struct plot_stats, by name. */
@@ -58,6 +71,9 @@ struct profile {
     uint64_t images;
 };
 
+/* Before the first event. The profile applies threads and times; listings.h applies names. */
+void profile_set_filter(struct profile *profile, const struct filter *filter);
+
 /* A sink, whose context is the profile. */
 void profile_take(void *context, const struct zc_event *event);
 
@@ -67,10 +83,11 @@ void profile_free(struct profile *profile);
 
 /*
  * These return a map's used slots and then an empty one, for the caller to free: in order of key,
- * which for names is the order of first use; and from the greatest total down, for zones and for
- * objects that start with a struct spans.
+ * which for names is the order of first use; and from the greatest total down, for objects that
+ * start with that as a uint64_t, for zones, and for objects that start with a struct spans.
  */
 struct zc_map_slot *sorted_by_key(const struct zc_map *map);
+struct zc_map_slot *sorted_by_total(const struct zc_map *map);
 struct zc_map_slot *sorted_zones(const struct profile *profile);
 struct zc_map_slot *sorted_by_spans(const struct zc_map *map);
 

@@ -2,7 +2,7 @@
 #ifndef ZC_CLI_REPORT_SPANS_H
 #define ZC_CLI_REPORT_SPANS_H
 
-#include "protocol/bytes.h"
+#include "cli/report/filter.h"
 
 /* All zeros is empty. */
 struct spans {
@@ -25,10 +25,20 @@ static inline void spans_add(struct spans *spans, uint64_t begin, uint64_t end)
     spans_merge(spans, (struct spans){1, duration, duration});
 }
 
-/* Rounded. There must be one or more. */
+/* Adds the part of one that is within the filter's times. Returns how much that is. */
+static inline enum coverage spans_add_within(struct spans *spans, const struct filter *filter,
+                                             uint64_t begin, uint64_t end)
+{
+    enum coverage coverage = filter_clip(filter, &begin, &end);
+    if (coverage != COVERS_NONE)
+        spans_add(spans, begin, end);
+    return coverage;
+}
+
+/* Rounded, or 0 if there are none. */
 static inline uint64_t spans_mean(const struct spans *spans)
 {
-    return (spans->total + spans->count / 2) / spans->count;
+    return spans->count ? (spans->total + spans->count / 2) / spans->count : 0;
 }
 
 #endif

@@ -4,11 +4,9 @@
 #include "protocol/describe.h"
 
 #include <inttypes.h>
-#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-#include <zonecast/zonecast.h>
 
 enum {
     LABEL_COLUMNS = 10,
@@ -69,12 +67,41 @@ static void print_crash(const struct page *page)
 
     struct zc_stack_frame frames[CRASH_FRAMES_LISTED];
     size_t count = zc_decoder_frames(page->decoder, profile->crash.aux, frames, ZC_COUNT(frames));
-    for (const struct zc_stack_frame *frame = frames; frame < frames + count; frame++) {
-        struct shown place = *frame->file ? show("%s:%" PRIu32, frame->file, frame->line)
-                                          : show("%s+0x%" PRIx64, frame->module, frame->offset);
-        struct shown line = show("%s (%s)", *frame->function ? frame->function : "?", place.text);
-        print_field(page, "", show_text(zc_text_of(line.text)).text);
-    }
+    for (size_t i = 0; i < count; i++)
+        print_field(page, "", show_text(zc_text_of(frame_line(&frames[i]).text)).text);
+}
+
+static void print_sampling(const struct page *page)
+{
+    const struct calls *calls = &page->profile->calls;
+    struct shown line = show_count(calls->samples);
+    if (calls->interval)
+        line = show("%s, one every %s (%s of CPU time)", line.text,
+                    show_duration((double)calls->interval).text,
+                    show_duration((double)calls->interval * (double)calls->samples).text);
+    if (calls->samples || calls->lost)
+        print_field(page, "Samples",
+                    show("%s; %s lost", line.text, show_count(calls->lost).text).text);
+}
+
+static struct shown show_patterns(const char *label, struct patterns patterns)
+{
+    struct shown list = show("%s", "");
+    for (size_t i = 0; i < patterns.count; i++)
+        list = show("%s %s '%s'", list.text, i ? "or" : label,
+                    show_text(zc_text_of(patterns.texts[i])).text);
+    return list;
+}
+
+static void print_filter(const struct page *page, const struct filter *filter)
+{
+    struct shown line = show("only what is%s%s", show_patterns("named", filter->names).text,
+                             show_patterns("on", filter->threads).text);
+    if (filter->from)
+        line = show("%s from %.9gs", line.text, (double)filter->from / 1e9);
+    if (filter->to != FILTER_NO_END)
+        line = show("%s up to %.9gs", line.text, (double)filter->to / 1e9);
+    print_field(page, "Filter", line.text);
 }
 
 static void print_summary(const struct page *page)
@@ -102,6 +129,9 @@ static void print_summary(const struct page *page)
                      show_counted(zones, "zone").text,
                      show_counted(profile->messages, "message").text)
                     .text);
+    if (profile->filter)
+        print_filter(page, profile->filter);
+    print_sampling(page);
     if (profile->images)
         print_field(page, "Images", show_count(profile->images).text);
     print_names(page, "Threads", &profile->threads, show_thread);
@@ -121,18 +151,6 @@ static void print_summary(const struct page *page)
 }
 
 /* ---- Tables --------------------------------------------------------------------------------- */
-
-#define STATISTIC_HEADINGS "Mean", "Min", "p50", "p99", "Max"
-
-static void add_statistics(struct table *table, const struct histogram *durations)
-{
-    for (enum statistic i = 0; i < STATISTICS; i++) {
-        if (durations->count)
-            add_duration(table, histogram_statistic(durations, i));
-        else
-            table_add(table, "-");
-    }
-}
 
 /* Equal labels have one handle, since names are interned by content. */
 static uint32_t label_handle(const struct page *page, uint64_t location)
@@ -154,11 +172,11 @@ static struct shown show_label(const struct page *page, const struct zc_map *use
 /* Returns whether any of those listed was cut. */
 static bool print_zones(const struct page *page)
 {
-    size_t count = page->profile->zones.stats.count;
-    struct zc_map_slot *slots = sorted_zones(page->profile);
+    struct rows rows = listing_rows(page->profile, LIST_ZONES);
+    struct zc_map_slot *slots = rows.slots;
     struct zc_map uses = {0};
     bool any_cut = false;
-    size_t top = zc_min(page->top, count);
+    size_t top = zc_min(page->top, rows.count);
     for (size_t i = 0; i < top; i++) {
         ++*(size_t *)allocated(zc_map_get(&uses, label_handle(page, slots[i].key), sizeof(size_t)));
         any_cut |= ((const struct zone_stats *)slots[i].object)->cut > 0;
@@ -181,7 +199,7 @@ static bool print_zones(const struct page *page)
         add_statistics(&table, &zone->durations);
         table_add(&table, show_source(page, slots[i].key).text);
     }
-    print_top(page, &table, count);
+    print_top(page, &table, rows.count);
 
     zc_map_free(&uses);
     free(slots);
@@ -198,8 +216,8 @@ static void print_frames(const struct page *page)
     table_end_heading(&sets);
     table_end_heading(&slowest);
 
-    struct zc_map_slot *slots = sorted_by_key(&page->profile->frame_sets);
-    for (const struct zc_map_slot *slot = slots; slot->object; slot++) {
+    struct rows rows = listing_rows(page->profile, LIST_FRAME_SETS);
+    for (const struct zc_map_slot *slot = rows.slots; slot < rows.slots + rows.count; slot++) {
         const struct frame_stats *set = slot->object;
         struct shown name = show_text(capture_frame_set(capture, (uint32_t)slot->key));
         table_add(&sets, name.text);
@@ -217,62 +235,30 @@ static void print_frames(const struct page *page)
     }
     table_print(&sets);
     table_print(&slowest);
-    free(slots);
+    free(rows.slots);
 }
 
-static struct shown show_plot_value(double value, const struct zc_plot *plot)
+void report_text(const struct profile *profile, const struct report_style *style)
 {
-    enum zc_plot_format format = (enum zc_plot_format)(plot->style & 0xff);
-    const char *unit = format == ZC_PLOT_PERCENT ? "%" : format == ZC_PLOT_WATTS ? " W" : "";
-    if (!isfinite(value))
-        return show("%s", isnan(value) ? "NaN" : value < 0 ? "-Infinity" : "Infinity");
-    if (fabs(value) < 1e15 && format == ZC_PLOT_BYTES)
-        return show_bytes(value);
-    if (fabs(value) < 1e15 && fabs(value) >= 999.95)
-        return show("%s%s%s", value < 0 ? "-" : "", show_count((uint64_t)(fabs(value) + 0.5)).text,
-                    unit);
-    return show("%.4g%s", value, unit);
-}
-
-static void print_plots(const struct page *page)
-{
-    struct table table = {.width = page->width, .ends_in_note = true};
-    ADD_HEADINGS(&table, "Plot", "Count", "Min", "Mean", "Max", "Last", "");
-    table_end_heading(&table);
-
-    struct zc_map_slot *slots = sorted_by_key(&page->profile->plots);
-    for (const struct zc_map_slot *slot = slots; slot->object; slot++) {
-        const struct plot_stats *plot = slot->object;
-        const struct zc_plot *style = zc_map_find(&page->decoder->state.plots, slot->key);
-        double figures[] = {zc_plot_value(&plot->min), plot->finite ? plot_mean(plot) : 0,
-                            zc_plot_value(&plot->max)};
-        uint64_t left_out = plot->count - plot->finite;
-
-        table_add(&table, show_name(page, slot->key).text);
-        table_add(&table, show_count(plot->count).text);
-        for (size_t i = 0; i < ZC_COUNT(figures); i++)
-            table_add(&table, plot->finite ? show_plot_value(figures[i], style).text : "-");
-        table_add(&table, show_plot_value(zc_plot_value(&plot->last), style).text);
-        table_add(&table, left_out ? show("%s not finite", show_count(left_out).text).text : "");
-    }
-    table_print(&table);
-    free(slots);
-}
-
-void report_text(const struct profile *profile, size_t top)
-{
-    struct page page = {profile, profile->capture.decoder, screen_columns(STDOUT_FILENO), top};
+    struct page page = {profile, profile->capture.decoder, screen_columns(STDOUT_FILENO),
+                        style->top};
     print_summary(&page);
     bool any_cut = print_zones(&page);
     print_frames(&page);
-    print_plots(&page);
     print_resources(&page);
+    for (enum direction direction = TOP_DOWN; direction < DIRECTIONS; direction++) {
+        if (style->trees[direction])
+            print_tree(&profile->calls, style, direction);
+    }
+    if ((style->trees[TOP_DOWN] || style->trees[BOTTOM_UP]) && style->min_share > 0)
+        printf("… and what has under %g%%, which --min-share 0 lists\n", 100 * style->min_share);
 
     if (profile->zones.stats.count || profile->frame_sets.count)
         printf("\np50 and p99 are within %.1f%%.\n", 100 * HISTOGRAM_ERROR);
     if (any_cut)
-        print_wrapped("", 0,
-                      "A cut zone was open at a gap, or at the start or end of the capture. What "
-                      "was seen of it counts only in Total and Self.",
-                      page.width);
+        print_wrapped(
+            "", 0,
+            "A cut zone was open at a gap, or at the start or end of the capture or filter. What "
+            "was seen of it counts only in Total and Self.",
+            page.width);
 }

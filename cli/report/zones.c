@@ -6,13 +6,20 @@
 struct site {
     struct zone_stats *stats;
     uint32_t open;
+
+    /* In the tree: its function, and the node that it last had, below `parent`. */
+    uint32_t function;
+    uint32_t parent;
+    uint32_t node;
 };
 
 struct open_zone {
     struct site *site;
     uint64_t begin;
     uint64_t children; /* The time of those that have ended. */
+    uint32_t node;
     bool cut;
+    bool hidden; /* The filter leaves out the thread that it began on. */
 };
 
 /* A thread or a fiber. When a thread exits its zones have ended, so another can take this over. */
@@ -37,20 +44,70 @@ ZC_HOT struct open_zone *stack_end(const struct zone_track *track)
     return (void *)(track->stack.data + track->stack.size);
 }
 
+uint32_t zone_function(struct zc_tree *tree, const struct zc_names *names, uint32_t location)
+{
+    const struct zc_location *source = zc_names_location(names, location);
+    struct zc_tree_function function = {zc_names_label(names, location),
+                                        zc_names_string(names, source->file), source->line};
+    return zc_tree_intern(tree, &function);
+}
+
+static uint32_t add_path(struct zones *zones, uint32_t parent, uint32_t function)
+{
+    /* The outermost levels get further room, since they say the most. */
+    struct zc_tree *tree = zones->tree;
+    const struct zc_tree_node *above = zc_tree_node(tree, parent);
+    if (zc_tree_node_count(tree) < (above->depth < 2 ? 2U : 1U) * ZONE_PATHS_MAX &&
+        (!zones->other_function || above->function != zones->other_function))
+        return zc_tree_child(tree, parent, function);
+
+    if (!zones->other_function)
+        zones->other_function =
+            zc_tree_intern(tree, &(struct zc_tree_function){.name = zc_text_of(OTHER_ZONES)});
+    if (above->function == zones->other_function)
+        return parent;
+    uint32_t known = zc_tree_find(tree, parent, function);
+    return known ? known : zc_tree_child(tree, parent, zones->other_function);
+}
+
+__attribute__((noinline)) static void find_node(struct zones *zones, const struct zc_names *names,
+                                                struct site *site, uint32_t location,
+                                                uint32_t parent)
+{
+    if (!site->function)
+        site->function = zone_function(zones->tree, names, location);
+    site->parent = parent;
+    site->node = add_path(zones, parent, site->function);
+}
+
 void zones_begin(struct zones *zones, const struct zc_decoder *decoder,
                  const struct zc_event *event)
 {
     struct zone_track *track = current_track(zones, decoder);
     struct site *site = allocated(zc_map_get(&track->sites, event->id, sizeof *site));
-    if (zc_unlikely(!site->stats))
-        site->stats = allocated(zc_map_get(&zones->stats, event->id, sizeof *site->stats));
-    site->open++;
+    if (zc_unlikely(track->stack.capacity - track->stack.size < sizeof(struct open_zone)))
+        allocated(zc_buffer_reserve(&track->stack, sizeof(struct open_zone)));
 
-    struct open_zone zone = {site, event->time, 0, decoder->follower.restoring};
-    if (zc_unlikely(track->stack.capacity - track->stack.size < sizeof zone))
-        allocated(zc_buffer_reserve(&track->stack, sizeof zone));
-    *stack_end(track) = zone;
-    track->stack.size += sizeof zone;
+    struct open_zone *zone = stack_end(track);
+    *zone = (struct open_zone){site, event->time, .cut = decoder->follower.restoring};
+    zone->hidden = zc_unlikely(zones->filter) && !filter_has_track(zones->filter);
+    site->open += !zone->hidden;
+    if (zones->tree) {
+        uint32_t parent = track->stack.size ? zone[-1].node : ZC_TREE_ROOT;
+        if (!site->node || site->parent != parent)
+            find_node(zones, decoder->names, site, event->id, parent);
+        zone->node = site->node;
+    }
+    track->stack.size += sizeof *zone;
+}
+
+/* Narrows a zone that ends to the filter. Returns its length, or 0 if none of it is left. */
+__attribute__((noinline)) static uint64_t clip(const struct filter *filter, struct open_zone *zone,
+                                               uint64_t end)
+{
+    enum coverage coverage = filter_clip(filter, &zone->begin, &end);
+    zone->cut |= coverage != COVERS_ALL;
+    return coverage == COVERS_NONE ? 0 : end - zone->begin;
 }
 
 void zones_end(struct zones *zones, const struct zc_decoder *decoder, const struct zc_event *event)
@@ -58,17 +115,35 @@ void zones_end(struct zones *zones, const struct zc_decoder *decoder, const stru
     struct zone_track *track = current_track(zones, decoder);
     track->stack.size -= sizeof(struct open_zone);
     struct open_zone *zone = stack_end(track);
-    struct zone_stats *stats = zone->site->stats;
+    struct site *site = zone->site;
     uint64_t duration = event->time - zone->begin;
+    if (zc_unlikely(zones->filter))
+        duration = clip(zones->filter, zone, event->time);
 
     if (track->stack.size)
         zone[-1].children += duration;
+    site->open -= !zone->hidden;
+    if (zc_unlikely(zone->hidden || !duration))
+        return;
+
+    if (zc_unlikely(!site->stats))
+        site->stats = allocated(zc_map_get(&zones->stats, event->id, sizeof *site->stats));
+    struct zone_stats *stats = site->stats;
     stats->self += duration - zone->children;
-    stats->total += --zone->site->open ? 0 : duration;
+    stats->total += site->open ? 0 : duration;
+    if (zones->tree)
+        zc_tree_node(zones->tree, zone->node)->self += duration - zone->children;
     if (zc_unlikely(zone->cut || decoder->unwinding))
         stats->cut++;
     else
         histogram_add(&stats->durations, duration);
+}
+
+void zone_stats_free(struct zc_map *stats)
+{
+    ZC_MAP_FOR_EACH (slot, stats)
+        histogram_free(&((struct zone_stats *)slot->object)->durations);
+    zc_map_free(stats);
 }
 
 void zones_free(struct zones *zones)
@@ -78,8 +153,6 @@ void zones_free(struct zones *zones)
         zc_map_free(&track->sites);
         zc_buffer_free(&track->stack);
     }
-    ZC_MAP_FOR_EACH (slot, &zones->stats)
-        histogram_free(&((struct zone_stats *)slot->object)->durations);
     zc_map_free(&zones->tracks);
-    zc_map_free(&zones->stats);
+    zone_stats_free(&zones->stats);
 }
