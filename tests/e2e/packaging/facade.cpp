@@ -1,0 +1,1 @@
+#include "facade.c" // NOLINT(bugprone-suspicious-include)
