@@ -61,21 +61,44 @@ if libunwind.found()
   )
 endif
 
-client_dependencies = [stb, libunwind, lz4, xxhash, libev, threads]
+client_links = [lz4, libev, threads, dependency('dl'), cc.find_library('m')]
+client_dependencies = [stb, libunwind, xxhash, client_links]
 client_libraries = [protocol_library, net_library, symbols_library, formats_library]
 
-zonecast = both_libraries(
-  'zonecast',
+client_library = static_library(
+  'client',
   client_sources,
   include_directories: internal_headers,
   dependencies: client_dependencies,
-  link_whole: client_libraries,
-  # Tracy's functions call ours directly, and our thread outlives a dlclose().
+  # Tracy's functions call ours directly.
   c_args: '-fno-semantic-interposition',
-  link_args: ['-Wl,-Bsymbolic-functions', '-Wl,-z,nodelete'],
   gnu_symbol_visibility: 'hidden',
-  soversion: 0,
-  install: not meson.is_subproject(),
+  pic: true,
+)
+
+# With link_whole, pkg-config would have programs link what we only take headers from.
+client_objects = []
+foreach library : [client_library] + client_libraries
+  client_objects += library.extract_all_objects(recursive: true)
+endforeach
+
+soversion = '0'
+
+zonecast = both_libraries(
+  'zonecast',
+  objects: client_objects,
+  include_directories: public_headers,
+  dependencies: client_links,
+  # Our thread outlives a dlclose().
+  link_args: [
+    '-Wl,-Bsymbolic-functions',
+    '-Wl,-z,nodelete',
+    '-Wl,--version-script=' + (meson.current_source_dir() / 'zonecast.map'),
+  ],
+  link_depends: 'zonecast.map',
+  soversion: soversion,
+  # An installed program cannot start without the shared library of its subproject.
+  install: not meson.is_subproject() or get_option('default_library') != 'static',
 )
 
 zonecast_dep = declare_dependency(
@@ -88,9 +111,3 @@ zonecast_static_dep = declare_dependency(
   include_directories: public_headers,
   dependencies: threads,
 )
-meson.override_dependency('zonecast', zonecast_dep)
-
-if not meson.is_subproject()
-  install_subdir('../include/zonecast', install_dir: get_option('includedir'))
-  import('pkgconfig').generate(zonecast, description: 'A profiler client for Tracy\'s viewer')
-endif

@@ -26,6 +26,8 @@
 
 #if ZC_PROFILING
 
+#include "tracy_switches.h"
+
 /* A program that has Tracy's header may keep a zone in a TracyCZoneCtx. */
 #if defined(TRACY_ENABLE) && __has_include(<tracy/TracyC.h>)
 #include <tracy/TracyC.h>

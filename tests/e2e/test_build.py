@@ -1,13 +1,18 @@
-"""The header in each language, ZONECAST_DISABLE, and static linking.
+"""The header in each language, ZONECAST_DISABLE, static linking, and what the libraries export.
 
 That they compile without a warning is checked by the build.
 """
+
+import re
+from pathlib import Path
 
 import harness
 import profiled
 from profiled import notices, program
 
 STANDARDS = ("c99", "c11", "c++11", "c++17")
+TOOLCHAIN = "c m dl pthread gcc_s ld asan ubsan tsan"
+HEADERS = Path(__file__).resolve().parents[2] / "include"
 
 
 class Build(profiled.Test):
@@ -60,6 +65,29 @@ class Build(profiled.Test):
         self.assertEqual((len(capture.zones.named("step")), notices(capture)), (80, []))
         self.assertIn("libzonecast", self.dynamic_section("puppet"))
         self.assertNotIn("libzonecast", self.dynamic_section("puppet-static"))
+
+    def symbols(self, table, library):
+        argv = harness.installed("nm"), table, "--defined-only", "--format=just-symbols"
+        names = self.output_of(*argv, harness.built("client") / library).split()
+        return {name for name in names if not re.match(r"__odr_asan|DW\.ref|ZONECAST_0$", name)}
+
+    def test_the_shared_library_exports_only_what_headers_declare(self):
+        text = "".join(path.read_text() for path in HEADERS.rglob("*.h*"))
+        exported = self.symbols("--dynamic", "libzonecast.so")
+        self.assertIn("zc_start@@ZONECAST_0", exported)
+        ours = {name.removesuffix("@@ZONECAST_0") for name in exported if "___tracy_" not in name}
+        self.assertEqual(ours - set(re.findall(r"\bzc_\w+", text)), set())
+        self.assertIn("[libzonecast.so.0]", self.dynamic_section("puppet"))
+
+    def test_the_static_library_has_no_name_that_a_host_could_have(self):
+        names = self.symbols("--extern-only", "libzonecast.a")
+        self.assertIn("zc_start", names)
+        self.assertEqual([name for name in names if not name.startswith(("zc_", "___tracy_"))], [])
+
+    def test_the_library_links_only_lz4_and_libev(self):
+        section = self.dynamic_section(harness.built("client/libzonecast.so"))
+        needed = set(re.findall(r"NEEDED.*\[(?:lib)?(\w+)", section))
+        self.assertEqual(needed - set(TOOLCHAIN.split()), {"lz4", "ev"})
 
 
 if __name__ == "__main__":

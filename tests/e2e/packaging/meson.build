@@ -43,3 +43,8 @@ foreach name : ['facade', 'gl']
   test(name, python, args: files('test_@0@.py'.format(name)), env: e2e_env, suite: 'e2e', timeout: 300,
        depends: [facade_programs, e2e_programs])
 endforeach
+
+if meson.can_run_host_binaries()
+  test('manual', python, args: files('test_manual.py'), env: e2e_env, suite: 'e2e', timeout: 300,
+       depends: manual)
+endif

@@ -37,7 +37,7 @@ class Facade(profiled.Test):
                     [(message.text, message.color) for message in capture.messages],
                     [("copied", None), ("literal", None), ("colored", 0x123456)],
                 )
-                self.assertEqual(len(capture.frames.by_name()["Frame"].frames), 1)
+                self.assertEqual(len(capture.frames["Frame"].marks), 1)
                 self.assertEqual(capture.gpus, {})
 
     def test_tracy_callstack_gives_stacks(self):

@@ -1,0 +1,114 @@
+"""The commands and their options, read from the text of --help."""
+
+from __future__ import annotations
+
+import re
+import subprocess
+from dataclasses import dataclass, field
+
+_OPTION = re.compile(r" {2,6}(?:(-\w), )?(--[\w-]+)(?: (\S+))?(?: {2,}(.*))?")
+
+
+@dataclass
+class Option:
+    short: str | None
+    long: str
+    value: str | None
+    text: str
+
+    @property
+    def names(self) -> list[str]:
+        return [self.short, self.long] if self.short else [self.long]
+
+    @property
+    def summary(self) -> str:
+        return re.split(r"[;:] |\. | \(", self.text)[0]
+
+    @property
+    def takes_path(self) -> bool:
+        return bool(re.search(r"FILE|OUT|DIR|PATH|\.[a-z]", self.value or ""))
+
+    @property
+    def choices(self) -> list[str]:
+        """The words of a value such as a|b, or of a list in the text such as `a, b or c`."""
+        if "|" in (self.value or ""):
+            return str(self.value).split("|")
+        if not self.value or self.takes_path:
+            return []
+        text = re.sub(r" \(.*?\)", "", self.text)
+        found = re.search(r"(?:[\w-]+, )+[\w-]+,? or [\w-]+", text)
+        return re.split(r",? or |, ", found[0]) if found else []
+
+
+@dataclass
+class Paragraph:
+    """Prose; or a heading, over options or over lines that are laid out."""
+
+    heading: str | None = None
+    lines: list[str] = field(default_factory=list)
+    options: list[Option] = field(default_factory=list)
+
+
+@dataclass
+class Command:
+    name: str
+    summary: str
+    usages: list[str]
+    paragraphs: list[Paragraph]
+
+    @property
+    def options(self) -> list[Option]:
+        found = {o.long: o for paragraph in self.paragraphs for o in paragraph.options}
+        found.setdefault("--help", Option("-h", "--help", None, "Show this help"))
+        return list(found.values())
+
+    @property
+    def takes_files(self) -> bool:
+        return any(re.search(r"(?<! -\w) \[?FILE(\.\.\.)?\]?$", usage) for usage in self.usages)
+
+    @property
+    def takes_command(self) -> bool:
+        return any(" -- COMMAND" in usage for usage in self.usages)
+
+
+@dataclass
+class Program:
+    version: str
+    top: Command
+    commands: list[Command]
+
+
+def _paragraph(lines: list[str]) -> Paragraph:
+    indented = next((at for at, line in enumerate(lines) if line.startswith(" ")), len(lines))
+    if indented == len(lines):
+        return Paragraph(lines=lines)
+    paragraph = Paragraph(heading=" ".join(lines[:indented]))
+    for line in lines[indented:]:
+        if found := _OPTION.fullmatch(line):
+            paragraph.options.append(Option(found[1], found[2], found[3], found[4] or ""))
+        elif paragraph.options:
+            paragraph.options[-1].text = f"{paragraph.options[-1].text} {line.strip()}".strip()
+        else:
+            paragraph.lines.append(line.removeprefix("  "))
+    return paragraph
+
+
+def _output(*argv: str) -> str:
+    return subprocess.run(argv, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
+
+
+def _command(name: str, summary: str, text: str) -> Command:
+    usages, *rest = (part.splitlines() for part in text.strip().split("\n\n"))
+    usages = [line.removeprefix("Usage:").strip() for line in usages]
+    return Command(name, summary, usages, [_paragraph(lines) for lines in rest])
+
+
+def read(zonecast: str) -> Program:
+    top = _command("zonecast", "", _output(zonecast, "--help"))
+    (listing,) = (paragraph for paragraph in top.paragraphs if paragraph.heading == "Commands:")
+    top.paragraphs.remove(listing)
+    commands = [
+        _command(name, summary, _output(zonecast, name, "--help"))
+        for name, summary in (line.split(None, 1) for line in listing.lines)
+    ]
+    return Program(_output(zonecast, "--version").strip(), top, commands)
