@@ -69,10 +69,9 @@ typedef const void *TracyCSharedLockCtx;
 #define TracyCZoneC(zone, color, active) TracyCZoneNC(zone, NULL, color, active)
 #define TracyCZone(zone, active) TracyCZoneNC(zone, NULL, 0, active)
 
-/* Calls ___tracy_FUNCTION(). The second is a whole statement, which is nothing when off. */
-#define ZC_TRACY_CALL_(function, ...) ZC_TRACY_DO_(___tracy_##function(__VA_ARGS__))
+/* Whole statements. */
 #define ZC_TRACY_RUN_(function, ...) ZC_TRACY_STATEMENT_(___tracy_##function(__VA_ARGS__))
-#define ZC_TRACY_STATEMENT_(...) ZC_TRACY_DECLARE_(__VA_ARGS__;)
+#define ZC_TRACY_STATEMENT_(...) ZC_TRACY_DO_(__VA_ARGS__);
 
 #define TracyCZoneEnd(zone) ZC_TRACY_STATEMENT_(zc_tracy_context_end(zone))
 #define TracyCZoneText(zone, text, size) ZC_TRACY_RUN_(emit_zone_text, zone, text, size)
@@ -113,16 +112,11 @@ typedef const void *TracyCSharedLockCtx;
 
 /* ---- Memory. N takes the name of a pool. ---------------------------------------------------- */
 
-#define TracyCAllocNS(address, size, depth, pool) \
-    ZC_TRACY_CALL_(emit_memory_alloc_callstack_named, address, size, ZC_TRACY_DEPTH_(depth), 0, pool)
-#define TracyCFreeNS(address, depth, pool) \
-    ZC_TRACY_CALL_(emit_memory_free_callstack_named, address, ZC_TRACY_DEPTH_(depth), 0, pool)
-#define TracyCAllocS(address, size, depth) \
-    ZC_TRACY_CALL_(emit_memory_alloc_callstack, address, size, ZC_TRACY_DEPTH_(depth), 0)
-#define TracyCFreeS(address, depth) \
-    ZC_TRACY_CALL_(emit_memory_free_callstack, address, ZC_TRACY_DEPTH_(depth), 0)
-#define TracyCMemoryDiscardS(pool, depth) \
-    ZC_TRACY_CALL_(emit_memory_discard_callstack, pool, 0, ZC_TRACY_DEPTH_(depth))
+#define TracyCAllocNS(address, size, depth, pool) ZC_TRACY_ALLOC_(address, size, depth, pool)
+#define TracyCFreeNS(address, depth, pool) ZC_TRACY_FREE_(address, depth, pool)
+#define TracyCAllocS(address, size, depth) TracyCAllocNS(address, size, depth, NULL)
+#define TracyCFreeS(address, depth) TracyCFreeNS(address, depth, NULL)
+#define TracyCMemoryDiscardS(pool, depth) ZC_TRACY_DISCARD_(pool, depth)
 #define TracyCAllocN(address, size, pool) TracyCAllocNS(address, size, TRACY_CALLSTACK, pool)
 #define TracyCFreeN(address, pool) TracyCFreeNS(address, TRACY_CALLSTACK, pool)
 #define TracyCAlloc(address, size) TracyCAllocS(address, size, TRACY_CALLSTACK)

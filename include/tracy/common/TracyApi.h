@@ -36,6 +36,16 @@
 #endif
 #define ZC_TRACY_DO_(...) ZC_TRACY_OR_((void)0, __VA_ARGS__)
 #define ZC_TRACY_DECLARE_(...) ZC_TRACY_OR_(, __VA_ARGS__)
+#define ZC_TRACY_CALL_(function, ...) ZC_TRACY_DO_(___tracy_##function(__VA_ARGS__))
+
+/* A null pool is the default one. */
+#define ZC_TRACY_ALLOC_(address, size, depth, pool)                                             \
+    ZC_TRACY_CALL_(emit_memory_alloc_callstack_named, address, size, ZC_TRACY_DEPTH_(depth), 0, \
+                   pool)
+#define ZC_TRACY_FREE_(address, depth, pool) \
+    ZC_TRACY_CALL_(emit_memory_free_callstack_named, address, ZC_TRACY_DEPTH_(depth), 0, pool)
+#define ZC_TRACY_DISCARD_(pool, depth) \
+    ZC_TRACY_CALL_(emit_memory_discard_callstack, pool, 0, ZC_TRACY_DEPTH_(depth))
 
 #ifdef ZC_TRACY_ON_
 

@@ -1,0 +1,2 @@
+/* Where Tracy installs it. */
+#include "../TracyC.h"
