@@ -25,7 +25,7 @@ struct command {
 };
 
 extern const struct command record_command, report_command, dump_command, serve_command;
-extern const struct command list_command, token_command, tunnel_command;
+extern const struct command list_command, top_command, token_command, tunnel_command;
 
 /* getopt_long() that answers --help and refuses a bad option by itself, and then exits. */
 int next_option(const struct command *command, int argc, char **argv);
