@@ -222,6 +222,12 @@ uint32_t zc_intern_stack(const uint64_t *addresses, size_t count)
     return intern_or_none((struct string_key){text, STACK});
 }
 
+uint32_t zc_intern_known_stack(const uint64_t *addresses, size_t count)
+{
+    struct string_key key = {{(const char *)addresses, count * sizeof *addresses}, STACK};
+    return find(&string_index, (uint32_t)hash_text(key.text, key.identity), is_string, &key);
+}
+
 uint32_t zc_intern_frame(struct zc_text packed)
 {
     return intern_or_none((struct string_key){packed, FRAME});

@@ -24,6 +24,9 @@ uint32_t zc_intern_text(struct zc_text text);
 uint32_t zc_intern_stack(const uint64_t *addresses, size_t count);
 uint32_t zc_intern_frame(struct zc_text packed);
 
+/* The handle of a stack that has one already, or 0. */
+uint32_t zc_intern_known_stack(const uint64_t *addresses, size_t count);
+
 /*
  * These return ZC_LOCATION_OVERFLOW if there is no room. Run-time locations cannot use it all up,
  * since there may be no end to them.
