@@ -1,8 +1,8 @@
 /*
- * Most events need no order across threads, and are read in long runs. Plots, frames, memory,
- * locks, GPUs and the entry to a fiber that has moved do: each queue is read up to its next such
- * event, and a heap picks the earliest. By then, every queue has been read past all that came
- * before that event.
+ * Most events need no order across threads, and are read in long runs. Plots, counters, frames,
+ * async spans, flows, memory, locks, GPUs and the entry to a fiber that has moved do: each queue is
+ * read up to its next such event, and a heap picks the earliest. By then, every queue has been read
+ * past all that came before that event.
  *
  * A pass reads the clock (the horizon) and then takes a snapshot of every queue. If an event was
  * stamped before the horizon, all that happened before it on other threads is in the snapshots.
@@ -16,6 +16,8 @@
 #include "client/image.h"
 #include "client/linux/system.h"
 #include "client/memory.h"
+#include "client/tracks/blobs.h"
+#include "client/tracks/totals.h"
 #include "protocol/checkpoint.h"
 
 /* A queue, and the rank of the ordered event at which it has stopped. */
@@ -36,14 +38,15 @@ ZC_HOT bool is_ordered(enum zc_kind kind, const uint8_t *record)
 {
     if (kind == ZC_EV_FIBER_ENTER)
         return zc_load64(record + ZC_EDGE_SIZE + 4);
-    return kind >= ZC_EV_PLOT_INT && kind != ZC_EV_IMAGE_DATA &&
+    return kind >= ZC_EV_PLOT_INT && kind != ZC_EV_IMAGE_DATA && kind != ZC_EV_COMPLETE &&
            kind != ZC_EV_ZONE_BEGIN_WITH_STACK;
 }
 
 ZC_HOT bool needs_thread(enum zc_kind kind)
 {
-    return kind <= ZC_EV_FIBER_LEAVE || (kind >= ZC_EV_ALLOC && kind <= ZC_EV_LOCK_MARK) ||
-           kind == ZC_EV_GPU_BEGIN || kind == ZC_EV_GPU_END;
+    return kind <= ZC_EV_INSTANT || (kind >= ZC_EV_ASYNC_BEGIN && kind <= ZC_EV_COMPLETE) ||
+           (kind >= ZC_EV_ALLOC && kind <= ZC_EV_LOCK_MARK) || kind == ZC_EV_GPU_BEGIN ||
+           kind == ZC_EV_GPU_END;
 }
 
 /* At equal times, giving something up goes before taking it. */
@@ -113,6 +116,14 @@ static void add_track_edge(struct zc_log *log, struct zc_event edge)
                                       .time = zc_min(edge.value, edge.time)});
 }
 
+/* In a queue, its ticks and its value are the program's own times for its end and its begin. */
+static void add_complete(struct zc_drain *drain, struct zc_event span, uint64_t end)
+{
+    span.time = zc_min(end, drain->now.time);
+    span.value = span.time - zc_min(span.value, span.time);
+    zc_log_add(drain->log, span);
+}
+
 /* What limits one queue's turn. */
 struct limits {
     uint64_t horizon;
@@ -157,6 +168,12 @@ ZC_HOT uint64_t take_record(struct zc_drain *drain, struct zc_queue *queue, enum
         select_thread(drain->log, queue);
     if (kind == ZC_EV_IMAGE_DATA)
         zc_image_compress(drain->log, event);
+    else if (kind == ZC_EV_COUNTER_INT)
+        zc_totals_take(drain->log, &event);
+    else if (kind == ZC_EV_COMPLETE)
+        add_complete(drain, event, zc_load64(record + 4));
+    else if (kind == ZC_EV_BLOB)
+        zc_blob_collect(drain->log, &queue->blob, event);
     else if (kind == ZC_EV_TRACK_BEGIN || kind == ZC_EV_TRACK_END)
         add_track_edge(drain->log, event);
     else
@@ -183,6 +200,7 @@ ZC_HOT uint64_t take_span(struct zc_drain *drain, struct zc_queue *queue, const 
         switch (kind) {
 #define TAKE(kind) rank = take_record(drain, queue, kind, limits, &at)
             ZC_FREQUENT_KINDS(TAKE);
+            ZC_FREQUENT_TRACK_KINDS(TAKE);
         default:
             TAKE(kind);
         }
@@ -295,6 +313,7 @@ size_t zc_drain_run(struct zc_drain *drain)
     drain->log->state.lacks_allocations =
         atomic_load_explicit(&zc_memory_traces_us, memory_order_relaxed);
     drain->log->state.incomplete |= zc_gate_has_refused();
+    zc_totals_catch_up(drain->log, !(zc_gate_bits() & ZC_GATE_CLOSED));
     merge(drain, horizon);
     zc_pool_wake_waiters();
     retire_queues(drain);
@@ -312,6 +331,7 @@ static void note_total(struct zc_drain *drain, enum zc_kind kind, uint64_t total
 
 void zc_drain_note_totals(struct zc_drain *drain, bool last)
 {
+    zc_totals_catch_up(drain->log, last || !(zc_gate_bits() & ZC_GATE_CLOSED));
     if (last)
         zc_crash_log(drain->log);
     if (zc_memory_has_run_out() && !drain->has_complained) {

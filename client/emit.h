@@ -24,6 +24,10 @@ ZC_HOT uint32_t zc_refusing_bits(enum zc_kind kind)
     case ZC_EV_LOCK_MARK:
     case ZC_EV_IMAGE:
     case ZC_EV_SECTION_BEGIN:
+    case ZC_EV_INSTANT:
+    case ZC_EV_ASYNC_BEGIN:
+    case ZC_EV_ASYNC_INSTANT:
+    case ZC_EV_FLOW_BEGIN ... ZC_EV_BLOB:
         return ZC_GATE_CLOSED;
     default:
         return ZC_GATE_STOPPED;
@@ -32,13 +36,15 @@ ZC_HOT uint32_t zc_refusing_bits(enum zc_kind kind)
 
 ZC_HOT bool zc_is_annotation(enum zc_kind kind)
 {
-    return kind >= ZC_EV_ZONE_TEXT && kind <= ZC_EV_ZONE_VALUE;
+    return (kind >= ZC_EV_ZONE_TEXT && kind <= ZC_EV_ZONE_VALUE) || kind == ZC_EV_ZONE_ARGUMENTS;
 }
 
 ZC_HOT bool zc_has_text(enum zc_kind kind)
 {
     return kind == ZC_EV_ZONE_TEXT || kind == ZC_EV_ZONE_NAME || kind == ZC_EV_MESSAGE ||
-           kind == ZC_EV_ALLOC || kind == ZC_EV_GPU_CALIBRATE || kind == ZC_EV_IMAGE_DATA;
+           kind == ZC_EV_ALLOC || kind == ZC_EV_GPU_CALIBRATE || kind == ZC_EV_IMAGE_DATA ||
+           kind == ZC_EV_ZONE_ARGUMENTS || kind == ZC_EV_INSTANT ||
+           (kind >= ZC_EV_ASYNC_BEGIN && kind <= ZC_EV_BLOB);
 }
 
 /* Starts the profiler, wakes the loop and gives the thread a queue, as far as each is needed. */
@@ -209,20 +215,29 @@ static inline struct zc_text zc_source_label(const struct zc_source *source)
                              : (struct zc_text){source->function, source->function_size};
 }
 
+/* Enters the queue, if the gate is clear and `size` bytes fit at *record. Or returns null. */
+ZC_HOT struct zc_tail *zc_try_enter(size_t size, uint8_t **record)
+{
+    struct zc_tail *tail = zc_thread_tail;
+    if (zc_unlikely(zc_gate_bits()))
+        return NULL;
+    zc_race_point("past the gate");
+    if (!zc_tail_enter(tail))
+        return NULL;
+    if (zc_unlikely(!zc_tail_has_room(tail, size, record))) {
+        zc_tail_leave(tail);
+        return NULL;
+    }
+    return tail;
+}
+
 /* Records an edge, if that takes nothing but a few stores. */
 ZC_HOT bool zc_try_edge(enum zc_kind kind, uint32_t location)
 {
-    struct zc_tail *tail = zc_thread_tail;
     uint8_t *record;
-    if (zc_unlikely(zc_gate_bits()))
+    struct zc_tail *tail = zc_try_enter(ZC_EDGE_SIZE, &record);
+    if (!tail)
         return false;
-    zc_race_point("past the gate");
-    if (!zc_tail_enter(tail))
-        return false;
-    if (zc_unlikely(!zc_tail_has_room(tail, ZC_EDGE_SIZE, &record))) {
-        zc_tail_leave(tail);
-        return false;
-    }
     zc_put_head(record, location, kind, zc_read_counter());
     zc_tail_publish(tail, record + ZC_EDGE_SIZE);
     zc_tail_leave(tail);

@@ -9,8 +9,7 @@
 
 enum {
     RUN_TIME_LOCATIONS_MAX = 49152,
-    FIRST_INDEX_SLOTS = 512,
-    NAME_HINTS_LOG2 = 15
+    FIRST_INDEX_SLOTS = 512
 };
 
 /* Open addressing. A slot is 32 bits of hash above a handle, and is written once, with release. */
@@ -39,22 +38,49 @@ struct share {
 /* No name has these identities, which are not addresses. */
 static const uintptr_t STACK = UINTPTR_MAX;
 static const uintptr_t FRAME = UINTPTR_MAX - 1;
+static const uintptr_t COUNTER = UINTPTR_MAX - 2;
 
 static struct share names_share = {ZC_STRING_FIRST, 1024};
 static struct share stacks_share;
 
 static pthread_mutex_t lock =
     PTHREAD_MUTEX_INITIALIZER; /* For adding. Nothing is taken under it. */
+static _Thread_local _Atomic bool holds_lock __attribute__((tls_model("initial-exec")));
 static struct zc_names *names;
 static struct index string_index;
 static struct index location_index;
+static struct index counter_index;
 static uintptr_t constants_start;
 static uintptr_t constants_end;
 
 static uintptr_t identities[ZC_STRINGS_MAX];
-static _Atomic uint32_t name_hints[1 << NAME_HINTS_LOG2];
+_Atomic uint32_t zc_name_hints[1 << ZC_NAME_HINTS_LOG2];
+const char *_Atomic zc_constant_names[ZC_STRINGS_MAX];
 _Atomic uint16_t zc_place_hints[ZC_PLACE_HINTS];
 struct zc_place zc_constant_places[ZC_LOCATIONS_MAX];
+
+/* Relaxed: only this thread and its signal handlers see the flag, and the calls are barriers. */
+static void take_lock(void)
+{
+    atomic_store_explicit(&holds_lock, true, memory_order_relaxed);
+    pthread_mutex_lock(&lock);
+}
+
+static void drop_lock(void)
+{
+    pthread_mutex_unlock(&lock);
+    atomic_store_explicit(&holds_lock, false, memory_order_relaxed);
+}
+
+bool zc_intern_is_interrupted(void)
+{
+    return atomic_load_explicit(&holds_lock, memory_order_relaxed);
+}
+
+static bool is_constant(const char *text)
+{
+    return !text || ((uintptr_t)text >= constants_start && (uintptr_t)text < constants_end);
+}
 
 /* ---- Indexes -------------------------------------------------------------------------------- */
 
@@ -106,11 +132,25 @@ static void insert(struct index *index, uint32_t hash, uint32_t handle)
 
 struct zc_names *zc_intern_init(void)
 {
+    /* Acquire and release: who finds it set finds the tables. */
+    static struct zc_names *_Atomic ready;
+    struct zc_names *result = atomic_load_explicit(&ready, memory_order_acquire);
+    if (result)
+        return result;
+
+    ZC_UNNOTICED;
+    uintptr_t start = 0;
+    uintptr_t end = 0;
+    zc_find_constants(&start, &end);
+    take_lock();
     if (!names && make_room(&string_index) && make_room(&location_index)) {
+        constants_start = start;
+        constants_end = end;
         names = zc_names_new();
-        zc_find_constants(&constants_start, &constants_end);
     }
-    return names;
+    atomic_store_explicit(&ready, result = names, memory_order_release);
+    drop_lock();
+    return result;
 }
 
 /* Whatever another thread was adding at the fork is either there, or unreachable. */
@@ -199,9 +239,9 @@ static __attribute__((noinline)) uint32_t intern_string(struct string_key key)
     if (key.identity >= FRAME && !has_room(key))
         return ZC_STRING_OVERFLOW;
     ZC_UNNOTICED;
-    pthread_mutex_lock(&lock);
+    take_lock();
     handle = add_string(key);
-    pthread_mutex_unlock(&lock);
+    drop_lock();
     return handle;
 }
 
@@ -238,8 +278,7 @@ uint32_t zc_intern_name(const char *name, uintptr_t identity)
     name = name ? name : "";
 
     /* Acquire and release: the string is defined before a hint names it. */
-    _Atomic uint32_t *hint =
-        &name_hints[(uintptr_t)name * 0x9e3779b97f4a7c15U >> (64 - NAME_HINTS_LOG2)];
+    _Atomic uint32_t *hint = zc_name_hint(name);
     uint32_t handle = atomic_load_explicit(hint, memory_order_acquire);
     if (handle && identities[handle] == identity && strcmp(names->strings[handle]->text, name) == 0)
         return handle;
@@ -248,7 +287,47 @@ uint32_t zc_intern_name(const char *name, uintptr_t identity)
     return handle;
 }
 
+uint32_t zc_intern_new_constant(const char *name)
+{
+    uint32_t handle = zc_intern_name(name, 0);
+    if (name && is_constant(name))
+        atomic_store_explicit(&zc_constant_names[handle], name, memory_order_relaxed);
+    return handle;
+}
+
+/* ---- Counters ------------------------------------------------------------------------------- */
+
+static bool is_counter(uint32_t handle, const void *key)
+{
+    const struct zc_counter_info *wanted = key;
+    struct zc_counter_info info = zc_counter_info(names, handle);
+    return info.name == wanted->name && info.id == wanted->id && info.owner == wanted->owner &&
+           info.parent == wanted->parent && !((info.flags ^ wanted->flags) & ZC_COUNTER_IS_GROUP);
+}
+
+uint32_t zc_intern_counter(const struct zc_counter_info *info)
+{
+    const uint64_t key[] = {info->id, (uint64_t)info->name << 32 | info->parent};
+    uint32_t hash = (uint32_t)XXH3_64bits(key, sizeof key);
+    ZC_UNNOTICED;
+    take_lock();
+    uint32_t handle = 0;
+    if (make_room(&counter_index) && !(handle = find(&counter_index, hash, is_counter, info))) {
+        handle = add_string((struct string_key){{(const char *)info, sizeof *info}, COUNTER});
+        if (handle != ZC_STRING_OVERFLOW)
+            insert(&counter_index, hash, handle);
+    }
+    drop_lock();
+    return handle == ZC_STRING_OVERFLOW ? 0 : handle;
+}
+
 /* ---- Locations ------------------------------------------------------------------------------ */
+
+struct location_key {
+    const struct zc_source *source;
+    const struct zc_place *place; /* Where the source came from, if from one. */
+    uint32_t category;
+};
 
 ZC_HOT uint32_t hash_source(const struct zc_source *source)
 {
@@ -260,9 +339,10 @@ ZC_HOT uint32_t hash_source(const struct zc_source *source)
 
 ZC_HOT bool is_source(uint32_t handle, const void *key)
 {
-    const struct zc_source *source = key;
+    const struct zc_source *source = ((const struct location_key *)key)->source;
     const struct zc_location *location = &names->locations[handle];
-    return location->line == source->line && location->color == source->color &&
+    return location->category == ((const struct location_key *)key)->category &&
+           location->line == source->line && location->color == source->color &&
            has_text(location->name, (struct zc_text){source->name, source->name_size}) &&
            has_text(location->function,
                     (struct zc_text){source->function, source->function_size}) &&
@@ -274,21 +354,18 @@ static uint32_t add_part(const char *text, size_t size)
     return size ? add_string((struct string_key){{text, size}, 0}) : ZC_STRING_EMPTY;
 }
 
-static bool is_constant(const char *text)
+/* Under the lock. */
+static uint32_t add_location(const struct location_key *key, uint32_t hash)
 {
-    return !text || ((uintptr_t)text >= constants_start && (uintptr_t)text < constants_end);
-}
-
-/* Under the lock. `place` is where the source came from, or null for a run-time one. */
-static uint32_t add_location(const struct zc_source *source, uint32_t hash,
-                             const struct zc_place *place)
-{
+    const struct zc_source *source = key->source;
+    const struct zc_place *place = key->place;
     struct zc_location location = {
         .name = add_part(source->name, source->name_size),
         .function = add_part(source->function, source->function_size),
         .file = add_part(source->file, source->file_size),
         .line = source->line,
         .color = source->color,
+        .category = key->category,
     };
     uint32_t handle = zc_names_location_count(names);
     if (location.name == ZC_STRING_OVERFLOW || location.function == ZC_STRING_OVERFLOW ||
@@ -302,34 +379,39 @@ static uint32_t add_location(const struct zc_source *source, uint32_t hash,
     return handle;
 }
 
-static __attribute__((noinline)) uint32_t
-intern_new_location(const struct zc_source *source, uint32_t hash, const struct zc_place *place)
+static __attribute__((noinline)) uint32_t intern_new_location(struct location_key key,
+                                                              uint32_t hash)
 {
     ZC_UNNOTICED;
-    pthread_mutex_lock(&lock);
-    uint32_t handle = find(&location_index, hash, is_source, source);
+    take_lock();
+    uint32_t handle = find(&location_index, hash, is_source, &key);
     if (!handle)
-        handle = add_location(source, hash, place);
-    pthread_mutex_unlock(&lock);
+        handle = add_location(&key, hash);
+    drop_lock();
     return handle;
 }
 
-static uint32_t intern_location(const struct zc_source *source, const struct zc_place *place)
+static uint32_t intern_location(struct location_key key, bool is_static)
 {
     /* Counted first: if the table was full before the search, the search missed nothing. */
     uint32_t count = zc_names_location_count(names);
-    uint32_t hash = hash_source(source);
-    uint32_t handle = find(&location_index, hash, is_source, source);
+    uint32_t hash = hash_source(key.source) + key.category;
+    uint32_t handle = find(&location_index, hash, is_source, &key);
     if (handle)
         return handle;
-    if (count >= (place ? ZC_LOCATIONS_MAX : RUN_TIME_LOCATIONS_MAX))
+    if (count >= (is_static ? ZC_LOCATIONS_MAX : RUN_TIME_LOCATIONS_MAX))
         return ZC_LOCATION_OVERFLOW;
-    return intern_new_location(source, hash, place);
+    return intern_new_location(key, hash);
 }
 
 uint32_t zc_intern_source(const struct zc_source *source)
 {
-    return intern_location(source, NULL);
+    return zc_intern_source_in(0, source, false);
+}
+
+uint32_t zc_intern_source_in(uint32_t category, const struct zc_source *source, bool is_static)
+{
+    return intern_location((struct location_key){source, NULL, category}, is_static);
 }
 
 static bool has_string(uint32_t handle, const char *string)
@@ -349,9 +431,9 @@ uint32_t zc_intern_place(const struct zc_place *place)
     struct zc_text name = zc_text_of(place->name);
     struct zc_text function = zc_text_of(place->function);
     struct zc_text file = zc_text_of(place->file);
-    handle = intern_location(&(struct zc_source){name.data, name.size, function.data, function.size,
-                                                 file.data, file.size, place->line, place->color},
-                             place);
+    const struct zc_source source = {name.data, name.size, function.data, function.size,
+                                     file.data, file.size, place->line,   place->color};
+    handle = intern_location((struct location_key){&source, place, 0}, true);
     atomic_store_explicit(zc_place_hint(place), (uint16_t)handle, memory_order_release);
     return handle;
 }

@@ -263,6 +263,7 @@ void zc_queues_sweep(struct zc_queue *list)
 void zc_queue_free(struct zc_queue *queue)
 {
     give_back(queue, queue->first, false);
+    zc_buffer_free(&queue->blob);
     zc_free(queue, ZC_QUEUE_SIZE);
 }
 

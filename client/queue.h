@@ -9,6 +9,7 @@
 
 #include "client/pool.h"
 #include "client/tail.h"
+#include "protocol/buffer.h"
 
 #include <stdalign.h>
 
@@ -34,6 +35,10 @@ struct zc_queue {
     bool awaits_lock;
     uint32_t locks_held;
 
+    /* Ids for async spans, taken many at a time. */
+    uint64_t next_id;
+    uint64_t ids_end;
+
     /* The label of the latest location that found no room, until its zone begins. */
     uint32_t overflow_serial;
     uint32_t overflow_size;
@@ -47,6 +52,7 @@ struct zc_queue {
     const uint8_t *snapshot; /* The cursor, as of this pass. */
     const uint8_t *read_when_last_swept;
     bool gone;
+    struct zc_buffer blob; /* The parts so far. */
 
     alignas(128) struct zc_chunk own;
 };

@@ -76,6 +76,9 @@ static int describe_repair(char *line, const struct zc_event *event, const struc
     case ZONE:
     case LOCK:
     case SPAN:
+        if (!location->file)
+            return PRINT("%s \"%s\" %s", nouns[subject],
+                         shorten(name, zc_names_label(names, event->id)), cause);
         return PRINT("%s \"%s\" at %s:%" PRIu32 " %s", nouns[subject],
                      shorten(name, zc_names_label(names, event->id)),
                      shorten(file, zc_names_string(names, location->file)), location->line, cause);

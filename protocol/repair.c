@@ -70,6 +70,12 @@ static void end_forgotten_zone(struct zc_state *state, uint64_t time)
     imply(state, ZC_EV_ZONE_END, 0, time);
 }
 
+/* A forked child, or a program that has been restarted, is inside zones that its log lacks. */
+static bool began_unseen(const struct zc_state *state)
+{
+    return state->incomplete && !*state->track->stack.top;
+}
+
 static bool end_zone(struct zc_state *state, struct zc_event *event)
 {
     struct zc_stack *stack = &state->track->stack;
@@ -77,7 +83,7 @@ static bool end_zone(struct zc_state *state, struct zc_event *event)
     while (event->id && zone != stack->base && *zone != event->id)
         zone--;
     if (zone == stack->base)
-        return zc_fault(state, ZC_FAULT_STRAY_END, event->id, event->time);
+        return !began_unseen(state) && zc_fault(state, ZC_FAULT_STRAY_END, event->id, event->time);
 
     while (stack->top != zone)
         end_forgotten_zone(state, event->time);
@@ -162,8 +168,8 @@ static bool repair_thread_event(struct zc_state *state, struct zc_event *event)
     case ZC_EV_COMPLETE:
         return event->value < event->time || zc_drop(state);
     default: /* An annotation that zc_repair() found not to be for the innermost zone. */
-        return zc_fault(state, ZC_FAULT_STRAY_ANNOTATION, event->id,
-                        zc_max(event->time, state->track->time));
+        return !began_unseen(state) && zc_fault(state, ZC_FAULT_STRAY_ANNOTATION, event->id,
+                                                zc_max(event->time, state->track->time));
     }
 }
 

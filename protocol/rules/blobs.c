@@ -6,7 +6,7 @@ bool zc_blobs_repair(struct zc_state *state, const struct zc_event *event)
     struct zc_blob *blob = &state->blob;
     bool continues = blob->left && event->id == blob->name && event->size <= blob->left &&
                      event->value == blob->left - event->size;
-    if (!continues)
+    if (!continues || event->aux == ZC_BLOB_CUT)
         *blob = (struct zc_blob){.name = event->id, .is_cut = event->aux == ZC_BLOB_CUT};
     blob->size += event->size;
     blob->left = event->value;

@@ -17,6 +17,12 @@ struct frame_set {
     bool open;
 };
 
+/* The open async spans of one number, oldest first. */
+struct span {
+    uint64_t time;
+    uint64_t location;
+};
+
 static uint32_t innermost(const struct track *track)
 {
     return track->zones.size ? zc_load32(track->zones.data + track->zones.size - 4) : 0;
@@ -76,6 +82,46 @@ static const char *take_exit(struct rules *rules, struct track *thread)
     return NULL;
 }
 
+static const char *take_async(struct rules *rules, const struct zc_event *event)
+{
+    struct bytes *open = table_get(&rules->spans, event->value, sizeof *open);
+    if (!event->id)
+        return "an async span has a location";
+    if (event->kind == ZC_EV_ASYNC_BEGIN) {
+        bytes_append(open, &(struct span){event->time, event->id}, sizeof(struct span));
+        rules->open++;
+        return NULL;
+    }
+
+    /* After a gap, it may be an older one that has ended. */
+    struct span *spans = (struct span *)open->data;
+    size_t count = open->size / sizeof *spans;
+    size_t i = count;
+    while (i && (spans[i - 1].location != event->id ||
+                 (rules->has_gap && event->time < spans[i - 1].time)))
+        i--;
+    if (!i)
+        return "an async event is of an open span";
+    if (event->time < spans[i - 1].time)
+        return "time never falls within an async span";
+    if (event->kind == ZC_EV_ASYNC_END) {
+        memmove(&spans[i - 1], &spans[i], (count - i) * sizeof *spans);
+        open->size -= sizeof *spans;
+        rules->open--;
+    } else if (!rules->has_gap) {
+        spans[i - 1].time = event->time;
+    }
+    return NULL;
+}
+
+static const char *take_moment(struct track *track, const struct zc_event *event)
+{
+    if (event->time < track->time)
+        return "an instant or a flow's event is not before the last event of its track";
+    track->time = event->time;
+    return NULL;
+}
+
 static const char *take_thread_event(struct rules *rules, const struct zc_event *event)
 {
     if (!rules->thread)
@@ -91,6 +137,13 @@ static const char *take_thread_event(struct rules *rules, const struct zc_event 
                            event->time);
     case ZC_EV_FIBER_LEAVE:
         return take_switch(rules, thread, NULL, event->time);
+    case ZC_EV_INSTANT:
+    case ZC_EV_FLOW_BEGIN ... ZC_EV_FLOW_END:
+        return take_moment(thread->fiber ? thread->fiber : thread, event);
+    case ZC_EV_ASYNC_BEGIN ... ZC_EV_ASYNC_END:
+        return take_async(rules, event);
+    case ZC_EV_COMPLETE:
+        return event->value < event->time ? NULL : "a complete span begins after time 0";
     default:
         return take_track_event(rules, thread->fiber ? thread->fiber : thread, event);
     }
@@ -115,11 +168,11 @@ static const char *take_frame(struct rules *rules, const struct zc_event *event)
     return NULL;
 }
 
-static const char *take_point(struct rules *rules, const struct zc_event *event)
+static const char *take_point(struct table *series, const struct zc_event *event)
 {
-    uint64_t *time = table_get(&rules->plots, event->id, sizeof *time);
+    uint64_t *time = table_get(series, event->id, sizeof *time);
     if (event->time < *time)
-        return "time never falls within a plot";
+        return "time never falls within a plot or a counter";
     *time = event->time;
     return NULL;
 }
@@ -133,10 +186,13 @@ const char *rules_take(struct rules *rules, const struct zc_event *event)
         rules->thread = event->id;
         return NULL;
     case ZC_EV_ZONE_END ... ZC_EV_CRASH:
-    case ZC_EV_THREAD_NAME ... ZC_EV_FIBER_LEAVE:
+    case ZC_EV_THREAD_NAME ... ZC_EV_INSTANT:
+    case ZC_EV_ASYNC_BEGIN ... ZC_EV_COMPLETE:
         return take_thread_event(rules, event);
     case ZC_EV_PLOT_INT ... ZC_EV_PLOT_DOUBLE:
-        return take_point(rules, event);
+        return take_point(&rules->plots, event);
+    case ZC_EV_COUNTER_INT ... ZC_EV_COUNTER_DOUBLE:
+        return take_point(&rules->counters, event);
     case ZC_EV_FRAME_MARK ... ZC_EV_FRAME_END:
         return take_frame(rules, event);
     case ZC_EV_ALLOC ... ZC_EV_DISCARD:
@@ -149,11 +205,14 @@ const char *rules_take(struct rules *rules, const struct zc_event *event)
         return NULL;
     case ZC_EV_REPAIR:
         return event->aux < ZC_FAULTS ? NULL : "a repair names a known fault";
+    case ZC_EV_BLOB:
+        return event->aux != ZC_BLOB_CUT ? NULL : "the rest of a blob that was cut is omitted";
+    case ZC_EV_OBJECT ... ZC_EV_HARDWARE_SAMPLE:
     case ZC_EV_PLOT_CONFIG:
     case ZC_EV_APP_INFO:
     case ZC_EV_IMAGE_DATA ... ZC_EV_IMAGE:
     case ZC_EV_CPU_LOAD:
-    case ZC_EV_SECTION_CATEGORY ... ZC_EV_CPU:
+    case ZC_EV_SECTION_CATEGORY ... ZC_EV_SAMPLING:
     case ZC_EV_REPAIRS ... ZC_EV_CHECKPOINT:
         return NULL;
     default:
@@ -176,11 +235,18 @@ static void release_track(void *track)
     bytes_free(&((struct track *)track)->zones);
 }
 
+static void release_spans(void *spans)
+{
+    bytes_free(spans);
+}
+
 void rules_free(struct rules *rules)
 {
     table_free(&rules->threads, release_track);
     table_free(&rules->fibers, release_track);
     table_free(&rules->plots, NULL);
+    table_free(&rules->counters, NULL);
+    table_free(&rules->spans, release_spans);
     table_free(&rules->frame_sets, NULL);
     rules_free_resources(rules);
 }

@@ -16,7 +16,9 @@ struct rules {
     struct table locks;
     struct table gpus;
     struct table sections;
-    size_t open;  /* Zones, fiber runs, frames, holds and sections. */
+    struct table counters;
+    struct table spans;
+    size_t open;  /* Zones, fiber runs, frames, holds, sections and async spans. */
     bool has_gap; /* So an address may be freed whose allocation was missed. */
 };
 
