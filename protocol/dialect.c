@@ -4,9 +4,14 @@
 
 static const struct zc_dialect dialects[] = {
     {.protocol = 69, .long_welcome = true, .last_gpu_api = 5},
-    {.protocol = 74, .long_welcome = true, .last_gpu_api = 8},
-    {.protocol = 76, .last_gpu_api = 9},
-    {.protocol = 82, .packed = true, .severities = true, .buttons = true, .last_gpu_api = 10},
+    {.protocol = 74, .long_switches = true, .long_welcome = true, .last_gpu_api = 8},
+    {.protocol = 76, .long_switches = true, .last_gpu_api = 9},
+    {.protocol = 82,
+     .long_switches = true,
+     .packed = true,
+     .severities = true,
+     .buttons = true,
+     .last_gpu_api = 10},
 };
 
 #define NONE ZC_T_ABSENT

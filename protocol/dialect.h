@@ -141,10 +141,11 @@ enum zc_record {
 
 struct zc_dialect {
     uint32_t protocol;
-    bool packed;       /* Zone times and prefix strings have short forms. */
-    bool severities;   /* Messages have one. */
-    bool buttons;      /* A parameter can be one. */
-    bool long_welcome; /* It has one more field. */
+    bool packed;        /* Zone times and prefix strings have short forms. */
+    bool severities;    /* Messages have one. */
+    bool buttons;       /* A parameter can be one. */
+    bool long_welcome;  /* It has one more field. */
+    bool long_switches; /* Context switches and wake-ups have three more bytes. */
     uint8_t last_gpu_api;
     uint8_t ids[ZC_T_RECORDS];
 };

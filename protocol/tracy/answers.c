@@ -28,7 +28,7 @@ static void answer_location(struct zc_tracy *tracy, uint64_t key)
     zc_wire_advance(&tracy->wire, zc_put_color(zc_put32(at, location->line), location->color));
 }
 
-static void answer_thread(struct zc_tracy *tracy, uint64_t key)
+static void answer_thread(struct zc_tracy *tracy, enum zc_record record, uint64_t key)
 {
     /* The viewer asks once, so it gets the latest name even while it is still reading the past. */
     const struct zc_thread *living = zc_map_find(&tracy->capture->log->state.threads, key);
@@ -43,8 +43,29 @@ static void answer_thread(struct zc_tracy *tracy, uint64_t key)
 
     char number[32];
     snprintf(number, sizeof number, "%" PRIu64, key);
-    answer_text(tracy, ZC_T_THREAD_NAME, key,
+    answer_text(tracy, record, key,
                 name ? zc_names_string(tracy->capture->names, name) : zc_text_of(number));
+}
+
+/* The viewer asks this of each thread that it sees come to a CPU, which may be another program's.
+ */
+static void answer_scheduled_thread(struct zc_tracy *tracy, uint64_t key)
+{
+    const struct zc_capture *capture = tracy->capture;
+    const struct zc_thread *thread = zc_map_find(&capture->log->state.threads, key);
+    thread = thread ? thread : zc_map_find(&tracy->state.threads, key);
+    uint32_t pid = thread && thread->process ? thread->process : capture->process.pid;
+    uint8_t *at = zc_tracy_record(tracy, tracy->wire.at, ZC_T_TID_TO_PID);
+    zc_wire_advance(&tracy->wire, zc_put64(zc_put64(at, key), pid));
+    answer_thread(tracy, ZC_T_EXTERNAL_THREAD_NAME, key);
+
+    const struct zc_event *other = zc_state_lasting(&capture->log->state, ZC_EV_PROCESS_NAME, pid);
+    other = other ? other : zc_state_lasting(&tracy->state, ZC_EV_PROCESS_NAME, pid);
+    if (other)
+        answer_text(tracy, ZC_T_EXTERNAL_NAME, key, zc_names_string(capture->names, other->aux));
+    else
+        answer_text(tracy, ZC_T_EXTERNAL_NAME, key,
+                    zc_text_of(pid == capture->process.pid ? capture->process.name : "unknown"));
 }
 
 static void answer_frame_set(struct zc_tracy *tracy, uint64_t key)
@@ -79,7 +100,10 @@ bool zc_tracy_answer(struct zc_speaker *speaker, struct zc_query query)
         answer_frame_set(tracy, query.key);
         return true;
     case ZC_QUERY_THREAD_NAME:
-        answer_thread(tracy, query.key);
+        answer_thread(tracy, ZC_T_THREAD_NAME, query.key);
+        return true;
+    case ZC_QUERY_EXTERNAL_NAME:
+        answer_scheduled_thread(tracy, query.key);
         return true;
     case ZC_QUERY_LOCATION:
         answer_location(tracy, query.key);

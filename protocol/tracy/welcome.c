@@ -3,7 +3,9 @@
 enum {
     FLAG_ON_DEMAND = 1,
     FLAG_IGNORE_STRAY_FREES = 2, /* The allocation may be from before the history, or in a gap. */
-    FLAG_CODE_TRANSFER = 4
+    FLAG_CODE_TRANSFER = 4,
+
+    LONGEST_PERIOD = 1000000000 /* The viewer adds it to times. */
 };
 
 struct __attribute__((packed)) welcome {
@@ -28,6 +30,8 @@ _Static_assert(sizeof(struct welcome) == 1170, "the welcome is sent as it is");
 void zc_tracy_welcome(const struct zc_tracy *tracy, bool late, uint64_t frames, uint64_t time)
 {
     const struct zc_process *process = &tracy->capture->process;
+    const struct zc_event *sampling =
+        zc_state_lasting(&tracy->capture->log->state, ZC_EV_SAMPLING, 0);
     struct welcome welcome = {
         .nanoseconds_per_tick = 1,
         .origin = tracy->origin,
@@ -36,6 +40,7 @@ void zc_tracy_welcome(const struct zc_tracy *tracy, bool late, uint64_t frames, 
         .start_unix_seconds = process->start_unix / 1000000000,
         .executable_time = process->executable_time,
         .pid = process->pid,
+        .sampling_period = sampling ? zc_min(sampling->value, LONGEST_PERIOD) : 0,
         .flags = FLAG_IGNORE_STRAY_FREES | (late ? FLAG_ON_DEMAND : 0) |
                  (tracy->capture->resolver ? FLAG_CODE_TRANSFER : 0),
         .cpu = (uint8_t)process->cpu,

@@ -16,6 +16,7 @@ from .names import Names, Queries, Query
 from .parameters import Parameters
 from .plots import Plots
 from .rules import Slot, Violation, require
+from .scheduling import Scheduling
 from .sections import Sections
 from .stacks import Stacks
 from .tracks import Tracks
@@ -36,6 +37,7 @@ class Welcome:
     frames_before: int = 0  # Only on demand.
     executable_time: int = 0
     code_transfer: bool = False
+    sampling_period: int = 0
 
 
 class Capture:
@@ -72,6 +74,7 @@ class Capture:
         self.sections = self._subject(Sections)
         self.parameters = self._subject(Parameters)
         self.machine = self._subject(Machine)
+        self.scheduling = self._subject(Scheduling)
         self.crash = self._subject(Crash)
         self._handlers = {
             method.removeprefix("on_"): getattr(subject, method)

@@ -144,14 +144,16 @@ class Viewer:
             raise Refused(status)
 
         event_cost = "8x" if protocol < 76 else ""
-        layout = struct.Struct(f"<dqq{event_cost}16xQQ8xB17x64s1024s")
-        *times, written, pid, flags, program, host = layout.unpack(self._receive(layout.size))
+        layout = struct.Struct(f"<dqq{event_cost}16xQQqB17x64s1024s")
+        fields = layout.unpack(self._receive(layout.size))
+        *times, written, pid, period, flags, program, host = fields
         require(0 in program and 0 in host, "a text of the welcome has no NUL")
         on_demand = bool(flags & 1)
         frames, connected_at = struct.unpack("<QQ", self._receive(16)) if on_demand else (0, 0)
         welcome = Welcome(*times, pid, on_demand, connected_at, text_of(program), text_of(host))
         welcome.tolerant, welcome.frames_before = bool(flags & 2), frames
         welcome.executable_time, welcome.code_transfer = written, bool(flags & 4)
+        welcome.sampling_period = period
         return welcome
 
     def _read_blocks(self):

@@ -55,6 +55,9 @@ class Stacks:
         """The stack that goes with a zone or message, if its record is of a kind that has one."""
         return self.thread_slot().take() if "Callstack" in type(record).__name__ else None
 
+    def take_payload(self):
+        return self._payload.take()
+
     def thread_slot(self):
         track = self._capture.tracks.current()
         if track not in self._thread_slots:
