@@ -23,6 +23,13 @@ static uint32_t intern_frame(const struct zc_source *source)
     return zc_intern_frame((struct zc_text){(const char *)packed, size});
 }
 
+uint64_t zc_label_address(const char *label)
+{
+    uint32_t frame =
+        intern_frame(&(struct zc_source){.function = label, .function_size = strlen(label)});
+    return frame ? zc_address_in(ZC_GENERATION_TEXT, frame) : 0;
+}
+
 static uint32_t intern_frames(const struct zc_source *frames, size_t count)
 {
     uint64_t addresses[ZC_CALLSTACK_MAX];

@@ -11,4 +11,7 @@
  */
 uint32_t zc_capture_stack(int depth, const void *return_address);
 
+/* The address of a frame that is only a label, such as "(truncated)"; or 0 if there is no room. */
+uint64_t zc_label_address(const char *label);
+
 #endif

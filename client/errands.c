@@ -5,6 +5,7 @@
 #include "symbols/image.h"
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -13,6 +14,9 @@ enum {
     ERRAND_NANOSECONDS = 20 * 1000 * 1000
 };
 
+static _Atomic bool withholds_code; /* Sequentially consistent: it is on no hot path. */
+
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER; /* For the images. */
 static struct opened {
     const struct zc_module *module;
     struct zc_image *image; /* Null if it could not be opened. */
@@ -28,6 +32,12 @@ void zc_errands_after_fork(void)
         images[i] = (struct opened){0};
     }
     images_opened = 0;
+    pthread_mutex_init(&lock, NULL);
+}
+
+void zc_errands_withhold_code(bool withhold)
+{
+    withholds_code = withhold;
 }
 
 static struct zc_image *image_of(const struct zc_names *names, const struct zc_module *module)
@@ -89,13 +99,17 @@ void zc_errand_run(struct zc_errand *errand, const struct zc_names *names, uint6
 {
     uint64_t deadline = zc_nanoseconds(CLOCK_MONOTONIC) + ERRAND_NANOSECONDS;
     size_t used = 0;
+    pthread_mutex_lock(&lock);
     do {
         struct zc_lookup lookup = errand->lookups[errand->answered];
         uint8_t *answer = errand->answers + used;
-        size_t size = lookup.kind == ZC_LOOKUP_SOURCE ? read_source(errand->path, start, answer)
-                                                      : read_module(names, lookup, answer);
+        size_t size = 0;
+        if (lookup.kind == ZC_LOOKUP_FRAMES || !withholds_code)
+            size = lookup.kind == ZC_LOOKUP_SOURCE ? read_source(errand->path, start, answer)
+                                                   : read_module(names, lookup, answer);
         errand->sizes[errand->answered++] = (uint32_t)size;
         used += size;
     } while (errand->answered < errand->count && used + ZC_ANSWER_MAX <= sizeof errand->answers &&
              zc_nanoseconds(CLOCK_MONOTONIC) < deadline);
+    pthread_mutex_unlock(&lock);
 }

@@ -1,4 +1,4 @@
-/* The answers to lookups, from the files of this process. Only the worker's thread calls this. */
+/* The answers to lookups, from the files of this process. Only our own threads call this. */
 #ifndef ZC_CLIENT_ERRANDS_H
 #define ZC_CLIENT_ERRANDS_H
 
@@ -10,6 +10,9 @@
  * since 1970.
  */
 void zc_errand_run(struct zc_errand *errand, const struct zc_names *names, uint64_t start);
+
+/* Has machine code and source files be "not available". */
+void zc_errands_withhold_code(bool withhold);
 
 void zc_errands_after_fork(void);
 

@@ -39,6 +39,11 @@ void zc_modules_init(struct zc_names *all_names)
         names = all_names;
 }
 
+const struct zc_names *zc_modules_names(void)
+{
+    return names;
+}
+
 void zc_modules_after_fork(void)
 {
     pthread_mutex_init(&lock, NULL);

@@ -18,10 +18,13 @@ struct zc_extent {
 void zc_modules_init(struct zc_names *names);
 void zc_modules_after_fork(void);
 
+/* Null until the first start. */
+const struct zc_names *zc_modules_names(void);
+
 /*
- * The module of an address that is on the calling thread's stack, and so cannot be unloaded. Its
- * size is 0 if there is none. The caller has entered its queue. This never calls malloc, and takes
- * a lock only for a module that is new.
+ * The module of an address that cannot be unloaded meanwhile, as one on the caller's stack cannot.
+ * Its size is 0 if there is none. The caller has entered its queue. This never calls malloc, and
+ * takes a lock only for a module that is new.
  */
 struct zc_extent zc_module_around(uintptr_t address);
 

@@ -11,6 +11,7 @@
 #include <dlfcn.h>
 #include <libunwind.h>
 #include <stdatomic.h>
+#include <unistd.h>
 
 /*
  * libunwind takes one step through an imaginary process, whose registers hold these marks and whose
@@ -24,6 +25,7 @@ static const uint64_t LOADED = 16ULL << 56;
 enum state {
     UNWANTED,
     WANTED,
+    LOADING,
     UNAVAILABLE,
     READY
 };
@@ -33,6 +35,7 @@ enum state {
     F(unw_get_accessors)     \
     F(unw_get_reg)           \
     F(unw_init_remote)       \
+    F(unw_is_signal_frame)   \
     F(unw_step)
 
 /* libunwind's names are macros, which add its prefix. */
@@ -56,6 +59,7 @@ static _Atomic unsigned probing; /* Threads inside libunwind, which has locks of
 struct probe {
     uintptr_t address;
     bool has_table;
+    const struct zc_copied_frame *frame; /* If there is one, the step is through a real stack. */
 };
 
 static int find_table(unw_addr_space_t space, unw_word_t address, unw_proc_info_t *info,
@@ -93,8 +97,13 @@ static int no_dynamic_tables(unw_addr_space_t space, unw_word_t *list, void *con
 static int read_memory(unw_addr_space_t space, unw_word_t address, unw_word_t *value, int write,
                        void *context)
 {
-    (void)space, (void)context;
+    (void)space;
+    const struct zc_copied_frame *frame = ((const struct probe *)context)->frame;
     if (write || address < 4096)
+        return -UNW_EINVAL;
+    if (frame && zc_copied_word(frame, address, value))
+        return 0;
+    if (frame && !zc_loaded_is_readable(address, sizeof *value))
         return -UNW_EINVAL;
     if (address >= SP / 2)
         *value = address + LOADED;
@@ -109,8 +118,14 @@ static int read_register(unw_addr_space_t space, unw_regnum_t number, unw_word_t
     (void)space;
     if (write)
         return -UNW_EREADONLYREG;
+    const struct probe *probe = context;
+    if (probe->frame &&
+        (number < 0 || number >= ZC_REGISTERS || !(probe->frame->known >> number & 1)))
+        return -UNW_EBADREG;
     if (number == UNW_REG_IP)
-        *value = ((const struct probe *)context)->address;
+        *value = probe->address;
+    else if (probe->frame)
+        *value = probe->frame->registers[number];
     else if (number == UNW_REG_SP)
         *value = SP;
     else
@@ -150,8 +165,16 @@ bool zc_unwind_rules_wanted(void)
 
 void zc_unwind_rules_load(void)
 {
-    if (state == WANTED)
+    if (atomic_compare_exchange_strong(&state, &(enum state){WANTED}, LOADING))
         state = load() ? READY : UNAVAILABLE;
+}
+
+void zc_unwind_rules_require(void)
+{
+    atomic_compare_exchange_strong(&state, &(enum state){UNWANTED}, WANTED);
+    zc_unwind_rules_load();
+    while (state == LOADING)
+        usleep(1000);
 }
 
 static struct zc_rule rule_from(unw_word_t sp, unw_word_t fp, unw_word_t return_address)
@@ -176,7 +199,7 @@ static struct zc_rule probe_at(uintptr_t address)
 
     /* Without a table libunwind guesses, and a wrong guess would have us read anywhere. */
     if (!probe.has_table || result == 0)
-        return (struct zc_rule){.kind = ZC_RULE_OUTERMOST};
+        return (struct zc_rule){.kind = probe.has_table ? ZC_RULE_OUTERMOST : ZC_RULE_NO_TABLE};
     unw_word_t sp;
     unw_word_t fp;
     unw_word_t return_address;
@@ -201,13 +224,50 @@ struct zc_rule zc_unwind_rule_at(uintptr_t address)
     return (struct zc_rule){.kind = ZC_RULE_UNKNOWN};
 }
 
+static bool step(struct zc_copied_frame *frame)
+{
+    struct probe probe = {.address = frame->registers[ZC_REGISTER_IP] - !frame->interrupted,
+                          .frame = frame};
+    unw_cursor_t cursor;
+    if (library.unw_init_remote(&cursor, library.space, &probe) < 0 ||
+        library.unw_step(&cursor) <= 0)
+        return false;
+    struct zc_copied_frame caller = *frame;
+    caller.known = 0;
+    for (int i = 0; i < ZC_REGISTERS; i++)
+        caller.known |= (uint32_t)(library.unw_get_reg(&cursor, i, &caller.registers[i]) >= 0) << i;
+
+    /* This tells of the frame that the last step left. */
+    caller.interrupted = library.unw_is_signal_frame(&cursor) > 0;
+    *frame = caller;
+    return caller.known >> ZC_REGISTER_IP & caller.known >> ZC_REGISTER_SP & 1;
+}
+
+bool zc_unwind_step(struct zc_copied_frame *frame)
+{
+    probing++;
+    bool stepped = state == READY && step(frame);
+    probing--;
+    return stepped;
+}
+
 void zc_unwind_rules_after_fork(void)
 {
-    if (probing)
+    if (probing || state == LOADING)
         state = UNAVAILABLE;
 }
 
 #else
+
+bool zc_unwind_step(struct zc_copied_frame *frame)
+{
+    (void)frame;
+    return false;
+}
+
+void zc_unwind_rules_require(void)
+{
+}
 
 void zc_unwind_rules_after_fork(void)
 {

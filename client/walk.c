@@ -128,7 +128,8 @@ ZC_HOT bool walk_by_rules(struct walk *walk, const char *const *frame)
         else if (rule.kind == ZC_RULE_FROM_FP && fp)
             sp = fp + rule.offset;
         else
-            return rule.kind == ZC_RULE_OUTERMOST || walk->in_unwinder;
+            return rule.kind == ZC_RULE_OUTERMOST || rule.kind == ZC_RULE_NO_TABLE ||
+                   walk->in_unwinder;
         if (rule.saved_fp)
             memcpy(&fp, sp + rule.saved_fp, sizeof fp);
     }

@@ -4,7 +4,9 @@
 #include "client/errands.h"
 #include "client/linux/system.h"
 #include "client/modules.h"
+#include "client/sampler/sampler.h"
 #include "client/tail.h"
+#include "client/tracy/switches.h"
 #include "client/unwind_rules.h"
 #include "protocol/memory.h"
 #include "symbols/load.h"
@@ -116,6 +118,7 @@ void zc_worker_attach(struct zc_capture *capture)
     static const struct zc_resolver resolver = {submit, abandon};
     capture->resolver = &resolver;
     zc_modules_init(capture->names);
+    zc_errands_withhold_code(zc_tracy_switch("TRACY_NO_CODE_TRANSFER"));
     pthread_mutex_lock(&worker.lock);
     worker.names = capture->names;
     worker.start = capture->process.start_unix / 1000000000;
@@ -158,8 +161,10 @@ void zc_worker_after_fork(void)
 {
     worker =
         (struct worker){.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+    zc_threads_after_fork();
     zc_errands_after_fork();
     zc_modules_after_fork();
     zc_load_after_fork();
     zc_unwind_rules_after_fork();
+    zc_sampler_after_fork();
 }

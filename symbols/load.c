@@ -1,6 +1,7 @@
 #include "symbols/load.h"
 
 #include <dlfcn.h>
+#include <link.h>
 #include <pthread.h>
 #include <stdbool.h>
 #include <time.h>
@@ -14,6 +15,27 @@ void *zc_load_library(const char *name)
     void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
     pthread_mutex_unlock(&lock);
     return library;
+}
+
+struct held {
+    void (*work)(void *context, unsigned long long unloads);
+    void *context;
+};
+
+static int run_held(struct dl_phdr_info *first, size_t size, void *argument)
+{
+    (void)size;
+    const struct held *held = argument;
+    held->work(held->context, first->dlpi_subs);
+    return 1;
+}
+
+/* dlclose() unmaps under the lock that dl_iterate_phdr() holds, which a child would inherit. */
+void zc_load_hold(void (*work)(void *context, unsigned long long unloads), void *context)
+{
+    pthread_mutex_lock(&lock);
+    dl_iterate_phdr(run_held, &(struct held){work, context});
+    pthread_mutex_unlock(&lock);
 }
 
 /* The load may itself be waiting, for a lock that the forking thread holds. */

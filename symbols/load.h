@@ -5,6 +5,9 @@
 /* Keeps the library's symbols out of the program's sight. Returns a handle for dlsym(), or null. */
 void *zc_load_library(const char *name);
 
+/* Runs `work` while no library can be unloaded. `unloads` is how many have been so far. */
+void zc_load_hold(void (*work)(void *context, unsigned long long unloads), void *context);
+
 /* For pthread_atfork(): a child that was forked in the middle of a load could load nothing. */
 void zc_load_before_fork(void);
 void zc_load_after_fork_in_parent(void);

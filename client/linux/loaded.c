@@ -138,6 +138,42 @@ bool zc_loaded_unwind_index(uintptr_t address, struct zc_unwind_index *index)
     return true;
 }
 
+uintptr_t zc_loaded_function_start(uintptr_t address)
+{
+    struct zc_unwind_index index;
+    uintptr_t found = address;
+    if (!zc_loaded_unwind_index(address, &index))
+        return found;
+    for (size_t low = 0, high = index.size / 8; low < high;) {
+        size_t middle = (low + high) / 2;
+        int32_t offset = (int32_t)zc_load32(pointer_to(index.entries + 8 * middle));
+        uintptr_t start = index.base + (uintptr_t)(intptr_t)offset;
+        if (start <= address) {
+            found = start;
+            low = middle + 1;
+        } else {
+            high = middle;
+        }
+    }
+    return found;
+}
+
+bool zc_loaded_is_readable(uintptr_t address, size_t size)
+{
+    struct zc_loaded loaded;
+    if (!zc_loaded_find(address, &loaded))
+        return false;
+    struct segments segments = segments_of(&loaded);
+    for (const Elf64_Phdr *at = segments.all; at != segments.all + segments.count; at++) {
+        /* The rest of a segment's last page is mapped too. */
+        uintptr_t start = loaded.bias + at->p_vaddr;
+        if (at->p_type == PT_LOAD && at->p_flags & PF_R && address >= (start & ~4095UL) &&
+            address + size <= ((start + at->p_memsz + 4095) & ~4095UL))
+            return true;
+    }
+    return false;
+}
+
 int zc_open_program(void)
 {
     int fd = open("/proc/self/exe", O_RDONLY | O_CLOEXEC);

@@ -2,7 +2,7 @@
  * The client's memory comes from mmap: a thread that waits for the loop may hold malloc's lock.
  *
  * Sizes up to SMALL_MAX share pages and take no lock. Only the owner of the log asks for those: the
- * loop's thread, or the thread that starts or stops it.
+ * loop's thread, or the thread that starts or stops it. The sampler's thread has a set of its own.
  */
 #include "protocol/memory.h"
 
@@ -24,7 +24,7 @@ static struct small_objects {
     void *free[SMALL_MAX_LOG2 + 1]; /* For each power of two, a list through the first word. */
     uint8_t *slab;
     size_t slab_left;
-} small;
+} small_sets[2];
 
 /* Relaxed: it publishes nothing. */
 static _Atomic bool has_run_out;
@@ -50,20 +50,21 @@ static unsigned size_class(size_t size)
 
 static void *alloc_small(unsigned class)
 {
+    struct small_objects *small = &small_sets[zc_thread_is_sampler];
     size_t size = (size_t)1 << class;
-    void *memory = small.free[class];
+    void *memory = small->free[class];
     if (memory) {
-        small.free[class] = *(void **)memory;
+        small->free[class] = *(void **)memory;
         return memset(memory, 0, size);
     }
-    if (small.slab_left < size) {
-        small.slab = map(SLAB_SIZE);
-        small.slab_left = small.slab ? SLAB_SIZE : 0;
-        if (!small.slab)
+    if (small->slab_left < size) {
+        small->slab = map(SLAB_SIZE);
+        small->slab_left = small->slab ? SLAB_SIZE : 0;
+        if (!small->slab)
             return NULL;
     }
-    small.slab_left -= size;
-    return small.slab + small.slab_left;
+    small->slab_left -= size;
+    return small->slab + small->slab_left;
 }
 
 void *zc_alloc(size_t size)
@@ -105,8 +106,9 @@ void zc_free(void *memory, size_t size)
         munmap(memory, size);
         return;
     }
-    *(void **)memory = small.free[size_class(size)];
-    small.free[size_class(size)] = memory;
+    struct small_objects *small = &small_sets[zc_thread_is_sampler];
+    *(void **)memory = small->free[size_class(size)];
+    small->free[size_class(size)] = memory;
 }
 
 void zc_memory_populate(void *memory, size_t size)
@@ -116,5 +118,5 @@ void zc_memory_populate(void *memory, size_t size)
 
 void zc_memory_after_fork(void)
 {
-    small = (struct small_objects){0};
+    memset(small_sets, 0, sizeof small_sets);
 }

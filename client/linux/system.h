@@ -26,6 +26,9 @@ struct zc_spill zc_spill_to_disk(uint64_t limit);
 
 /* ---- threads.c ---- */
 
+/* Set by the one thread, besides the owner of the log, that makes small allocations. */
+extern _Thread_local bool zc_thread_is_sampler __attribute__((tls_model("initial-exec")));
+
 /* Remembers where the process may run, for zc_thread_start(). */
 void zc_note_allowed_cpus(void);
 
@@ -40,6 +43,20 @@ bool zc_thread_exists(uint32_t id);
 
 /* The kernel's name for the calling thread, which goes to `name`; or "Main thread". */
 const char *zc_thread_system_name(char name[16]);
+
+/* The same for any thread of the process. Returns null if it is gone. */
+const char *zc_thread_name_of(uint32_t id, char name[16]);
+
+/* Whether zc_thread_start() made it. That is remembered for a second after its end. */
+bool zc_thread_is_ours(uint32_t id);
+
+/* Calls `visit` for each of the host's threads. Returns 0 or a negative errno value. */
+int zc_threads_visit(void (*visit)(void *context, uint32_t id), void *context);
+
+void zc_threads_after_fork(void);
+
+/* Whether our threads are all that keeps the process alive. */
+bool zc_only_our_threads_remain(void);
 
 /* Whether the calling thread and so many `helpers` are all that keeps the process alive. */
 bool zc_thread_is_last(int helpers);

@@ -1,32 +1,92 @@
 #include "client/linux/system.h"
 
+#include "client/clock.h"
+
+#include <dirent.h>
 #include <errno.h>
+#include <fcntl.h>
 #include <linux/futex.h>
 #include <linux/membarrier.h>
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
+enum {
+    OWN_THREADS_MAX = 128,
+    SECOND = 1000000000
+};
+
+_Thread_local bool zc_thread_is_sampler __attribute__((tls_model("initial-exec")));
+
 static cpu_set_t allowed_cpus;
+
+/* Sequentially consistent, as is the count below: none of it is on a hot path. */
+static struct own_thread {
+    _Atomic bool taken;
+    _Atomic uint32_t id;
+    _Atomic uint64_t end; /* Of the last thread that had this place. */
+    void *(*run)(void *);
+    void *argument;
+} own_threads[OWN_THREADS_MAX];
+
+/* How many of them are running; and above that, how many have ended. */
+static _Atomic uint64_t own_count;
 
 void zc_note_allowed_cpus(void)
 {
     sched_getaffinity(0, sizeof allowed_cpus, &allowed_cpus);
 }
 
+/* The place that has been free for longest, so that a thread is not forgotten as soon as it ends.
+ */
+static struct own_thread *take_place(void)
+{
+    for (;;) {
+        struct own_thread *oldest = NULL;
+        for (struct own_thread *own = own_threads; own != own_threads + OWN_THREADS_MAX; own++) {
+            if (!own->taken && (!oldest || own->end < oldest->end))
+                oldest = own;
+        }
+        if (!oldest || !atomic_exchange(&oldest->taken, true))
+            return oldest;
+    }
+}
+
+static void *run_own_thread(void *place)
+{
+    struct own_thread *own = place;
+    own->id = zc_thread_id();
+    own_count++;
+    void *result = own->run(own->argument);
+    own_count += (1ULL << 32) - 1;
+    own->end = zc_nanoseconds(CLOCK_MONOTONIC);
+    own->taken = false;
+    return result;
+}
+
 int zc_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 {
+    struct own_thread *own = take_place();
+    if (!own)
+        return -EAGAIN;
+    own->id = 0;
+    own->run = run;
+    own->argument = argument;
+
     sigset_t all;
     sigset_t hosts;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &hosts);
-    int error = pthread_create(thread, NULL, run, argument);
+    int error = pthread_create(thread, NULL, run_own_thread, own);
     pthread_sigmask(SIG_SETMASK, &hosts, NULL);
 
     /* Afterwards, so that a sandbox which forbids these does not cost us the thread. */
-    if (!error) {
+    if (error) {
+        own->taken = false;
+    } else {
         pthread_setschedparam(*thread, SCHED_OTHER, &(struct sched_param){0});
         pthread_setaffinity_np(*thread, sizeof allowed_cpus, &allowed_cpus);
     }
@@ -48,6 +108,59 @@ const char *zc_thread_system_name(char name[16])
     if (gettid() == getpid())
         return "Main thread";
     return prctl(PR_GET_NAME, name) == 0 ? name : "";
+}
+
+const char *zc_thread_name_of(uint32_t id, char name[16])
+{
+    if (id == (uint32_t)getpid())
+        return "Main thread";
+    char path[48];
+    snprintf(path, sizeof path, "/proc/self/task/%u/comm", id);
+    zc_read_text_file(path, name, 16);
+    name[strcspn(name, "\n")] = '\0';
+    return *name ? name : NULL;
+}
+
+bool zc_thread_is_ours(uint32_t id)
+{
+    for (const struct own_thread *own = own_threads; own != own_threads + OWN_THREADS_MAX; own++) {
+        if (own->id == id && (own->taken || own->end + SECOND > zc_nanoseconds(CLOCK_MONOTONIC)))
+            return true;
+    }
+    return false;
+}
+
+/* The system calls themselves: opendir() allocates, and sanitizers know one table of descriptors.
+ */
+int zc_threads_visit(void (*visit)(void *context, uint32_t id), void *context)
+{
+    long folder = syscall(SYS_openat, AT_FDCWD, "/proc/self/task", O_DIRECTORY | O_CLOEXEC);
+    if (folder < 0)
+        return -errno;
+    _Alignas(struct dirent64) char entries[8192];
+    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;) {
+        for (const char *at = entries; at < entries + size;) {
+            const struct dirent64 *entry = (const void *)at;
+            uint32_t id = (uint32_t)strtoul(entry->d_name, NULL, 10);
+            if (id && !zc_thread_is_ours(id))
+                visit(context, id);
+            at += entry->d_reclen;
+        }
+    }
+    syscall(SYS_close, folder);
+    return 0;
+}
+
+void zc_threads_after_fork(void)
+{
+    memset(own_threads, 0, sizeof own_threads);
+    own_count = 0;
+}
+
+bool zc_only_our_threads_remain(void)
+{
+    uint64_t count = own_count;
+    return zc_thread_is_last((int)(uint32_t)count - 1) && count == own_count;
 }
 
 bool zc_thread_is_last(int helpers)
