@@ -51,7 +51,7 @@ class Installs(harness.Test):
 
     def assert_records(self, program, zones, **env):
         record = self.zonecast, "record", "-f", "-o", "run.zcast", "--", self.directory / program
-        self.output_of(*record, env=env, stderr=re.compile(r"zonecast: .*run.zcast.*\n"))
+        self.output_of(*record, env=env, stderr=re.compile(r"(zonecast: .*\n){2}"))
         report = json.loads(self.output_of(self.zonecast, "report", "--json", "run.zcast"))
         self.assertEqual({zone["name"]: zone["count"] for zone in report["zones"]}, zones)
 
@@ -89,6 +89,20 @@ class Installs(harness.Test):
         places = "include", "lib", "lib/cmake", "lib/pkgconfig"
         for path in (path for place in places for path in (self.prefix / place).iterdir()):
             self.assertRegex(path.name, "zonecast|cmake|pkgconfig", "it could replace Tracy's own")
+
+    def check_facade_with_clang(self):
+        """The ordinary build checks it with gcc, and only optimised."""
+        self.sh(
+            f"""
+            cp '{Path(__file__).parent}'/facade.c* .
+            for build in 'clang -std=c99 facade.c' 'clang++ -std=c++11 facade.cpp'; do
+                build+=' -Wall -Wextra -Werror'
+                $build $(pkg-config --cflags zonecast)
+                $build -DZONECAST_ENABLE $(pkg-config --cflags --libs zonecast)
+                $build -DTRACY_ENABLE $(pkg-config --cflags --libs zonecast-tracy)
+            done
+            """
+        )
 
     def check_cmake(self):
         """In a prefix that has been moved."""
@@ -132,6 +146,7 @@ class Installs(harness.Test):
         self.sh(f"git clone -q {URL} source")
         self.install("-Dcommand=enabled --werror", CC="clang")
         self.check_pkg_config(CC="clang")
+        self.check_facade_with_clang()
 
         (self.user / "subprojects").mkdir()
         (self.user / "subprojects/zonecast.wrap").write_text(
@@ -143,13 +158,15 @@ class Installs(harness.Test):
             mkdir only
             cp $(pkg-config --path liblz4 libxxhash) only
             export PKG_CONFIG_LIBDIR=$PWD/only PKG_CONFIG_PATH= CMAKE=false
-            meson setup embedded user --prefix=$PWD/app --libdir=lib -Dzonecast:werror=true
+            meson setup embedded user --prefix=$PWD/app --libdir=lib \
+                -Dzonecast:werror=true -Dzonecast:openssl=disabled
             meson install -C embedded
-            meson setup alone user/subprojects/zonecast
+            meson setup alone user/subprojects/zonecast -Dopenssl=disabled
             """
         )
-        self.assertRegex(log, "The zonecast command is left out")
-        self.assertNotRegex(log, r"(?m)^ +(The zonecast command|TLS|.*stacks|Frame images) *: YES")
+        self.assertTrue("The zonecast command is left out" in log)
+        features = re.findall(r"(?m)^ +(?:.* command|TLS|.* stacks|.* images) *: (\w+)", log)
+        self.assertEqual(features, ["NO"] * 10)
         self.assert_records("app/bin/shared", HELLO, LD_LIBRARY_PATH=self.directory / "app/lib")
         self.assert_records("embedded/static", HELLO)
         self.assert_records("embedded/with_tracy", TRACED)
