@@ -34,7 +34,7 @@ struct zc_gl_driver {
 };
 
 #define ZC_GL_LOAD_(member, name) (driver->member = (__typeof__(driver->member))load(name))
-#define ZC_GL_LOAD_TIMER_(member, name) ZC_GL_LOAD_(member, driver->is_es ? name "EXT" : name)
+#define ZC_GL_LOAD_TIMER_(member, name) ZC_GL_LOAD_(member, driver->is_es ? name "EXT" : (name))
 
 /* Returns null, or why the context will not do. A loader may answer for functions that it lacks. */
 static inline const char *zc_gl_load_(struct zc_gl_driver *driver, zc_gl_loader load)

@@ -80,7 +80,7 @@ ZC_API struct zc_gl *zc_gl_adopted(void);
 #if ZC_PROFILING
 #define ZC_IF_PROFILING_(call) ((void)(call))
 #else
-#define ZC_IF_PROFILING_(call) ((void)sizeof((void)(call), 0))
+#define ZC_IF_PROFILING_(call) ((void)0)
 #endif
 
 static inline zc_callstack zc_no_stack_(void)
@@ -294,6 +294,17 @@ static inline struct zc_gl_frame zc_gl_latest(const struct zc_gl *profiler)
 
 /* ---- Life ----------------------------------------------------------------------------------- */
 
+#if ZC_PROFILING
+static inline void zc_gl_show_(struct zc_gl *gl)
+{
+    const char *name = gl->driver.get_string(ZC_GL_RENDERER_);
+    zc_port(); /* Starts zonecast, which must not happen between the readings of the two clocks. */
+    gl->synced = (uint64_t)zc_gl_integer_(&gl->driver, ZC_GL_TIMESTAMP_);
+    gl->gpu = zc_gpu_new(name, ZC_GPU_OPENGL, (int64_t)gl->synced, 1, false);
+    zc_gl_adopt(gl->gpu, gl);
+}
+#endif
+
 static inline struct zc_gl *zc_gl_new(zc_gl_loader load, const char **why)
 {
 #ifdef ZONECAST_DISABLE
@@ -303,7 +314,6 @@ static inline struct zc_gl *zc_gl_new(zc_gl_loader load, const char **why)
     struct zc_gl *gl = (struct zc_gl *)calloc(1, sizeof *gl);
     const char *fault = "out of memory";
 #endif
-    const char *name;
     if (!gl || (fault = zc_gl_load_(&gl->driver, load)) != NULL) {
         if (why)
             *why = fault;
@@ -314,13 +324,7 @@ static inline struct zc_gl *zc_gl_new(zc_gl_loader load, const char **why)
     gl->driver.gen_queries(ZC_GL_EDGES_, gl->queries);
     if (gl->driver.is_es)
         zc_gl_integer_(&gl->driver, ZC_GL_GPU_DISJOINT_); /* Reading it clears it. */
-
-    /* Starting takes time, which must not come between the readings of the two clocks. */
-    name = gl->driver.get_string(ZC_GL_RENDERER_);
-    ZC_IF_PROFILING_(zc_port());
-    gl->synced = (uint64_t)zc_gl_integer_(&gl->driver, ZC_GL_TIMESTAMP_);
-    ZC_IF_PROFILING_(gl->gpu = zc_gpu_new(name, ZC_GPU_OPENGL, (int64_t)gl->synced, 1, false));
-    ZC_IF_PROFILING_(zc_gl_adopt(gl->gpu, gl));
+    ZC_IF_PROFILING_(zc_gl_show_(gl));
     return gl;
 }
 

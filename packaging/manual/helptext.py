@@ -6,19 +6,20 @@ import re
 import subprocess
 from dataclasses import dataclass, field
 
-_OPTION = re.compile(r" {2,6}(?:(-\w), )?(--[\w-]+)(?: (\S+))?(?: {2,}(.*))?")
+_OPTION = re.compile(r" {2,6}(?:(-\w), )?(--[\w-]+(?:, --[\w-]+)*)(?: (\S+))?(?: {2,}(.*))?")
+_LIST = re.compile(r"(?:Use |.*: )?((?:[\w-]+, )*[\w-]+,? or [\w-]+)")
 
 
 @dataclass
 class Option:
     short: str | None
-    long: str
+    longs: list[str]  # Options that share a line.
     value: str | None
     text: str
 
     @property
     def names(self) -> list[str]:
-        return [self.short, self.long] if self.short else [self.long]
+        return [self.short, *self.longs] if self.short else self.longs
 
     @property
     def summary(self) -> str:
@@ -26,18 +27,15 @@ class Option:
 
     @property
     def takes_path(self) -> bool:
-        return bool(re.search(r"FILE|OUT|DIR|PATH|\.[a-z]", self.value or ""))
+        return bool(re.search(r"FILE|OUT|DIR|PATH|OLD|\.[a-z]", self.value or ""))
 
     @property
     def choices(self) -> list[str]:
-        """The words of a value such as a|b, or of a list in the text such as `a, b or c`."""
-        if "|" in (self.value or ""):
-            return str(self.value).split("|")
-        if not self.value or self.takes_path:
-            return []
-        text = re.sub(r" \(.*?\)", "", self.text)
-        found = re.search(r"(?:[\w-]+, )+[\w-]+,? or [\w-]+", text)
-        return re.split(r",? or |, ", found[0]) if found else []
+        """The words of a value such as a|b, or of a text that is a list such as `a, b or c`."""
+        if self.value and "|" in self.value:
+            return self.value.split("|")
+        found = _LIST.fullmatch(re.sub(r" \(.*?\)|'", "", self.text))
+        return re.split(r",? or |, ", found[1]) if self.value and found else []
 
 
 @dataclass
@@ -58,8 +56,10 @@ class Command:
 
     @property
     def options(self) -> list[Option]:
-        found = {o.long: o for paragraph in self.paragraphs for o in paragraph.options}
-        found.setdefault("--help", Option("-h", "--help", None, "Show this help"))
+        found = {o.longs[0]: o for paragraph in self.paragraphs for o in paragraph.options}
+        for name, value in re.findall(r" (--[\w-]+) ([A-Z]\S*)", " ".join(self.usages)):
+            found.setdefault(name, Option(None, [name], value, f"See {self.name} --help"))
+        found.setdefault("--help", Option("-h", ["--help"], None, "Show this help"))
         return list(found.values())
 
     @property
@@ -85,7 +85,8 @@ def _paragraph(lines: list[str]) -> Paragraph:
     paragraph = Paragraph(heading=" ".join(lines[:indented]))
     for line in lines[indented:]:
         if found := _OPTION.fullmatch(line):
-            paragraph.options.append(Option(found[1], found[2], found[3], found[4] or ""))
+            short, longs, value, text = found.groups()
+            paragraph.options.append(Option(short, longs.split(", "), value, text or ""))
         elif paragraph.options:
             paragraph.options[-1].text = f"{paragraph.options[-1].text} {line.strip()}".strip()
         else:

@@ -66,7 +66,7 @@ def _launchers(program: Program) -> list[str]:
 
 
 def _long_names(command: Command) -> str:
-    return quote(" ".join(option.long for option in command.options))
+    return quote(" ".join(name for option in command.options for name in option.longs))
 
 
 def _bash_value(option: Option) -> str:
@@ -105,7 +105,7 @@ def _zsh_options(command: Command) -> list[str]:
         action = f"({' '.join(option.choices)})" if option.choices else action
         value = f":{_zsh_text(option.value)}:{action}" if option.value else ""
         for name in option.names:
-            joiner = "" if not value else "=" if name == option.long else "+"
+            joiner = "" if not value else "=" if name in option.longs else "+"
             specifications.append(quote(f"*{name}{joiner}[{_zsh_text(option.summary)}]{value}"))
     return specifications
 
@@ -114,7 +114,11 @@ def zsh(program: Program) -> str:
     cases = []
     for command in program.commands:
         words = _zsh_options(command) + ["'*:file:_files'"] * command.takes_files
-        cases += [f"{command.name})", " \\\n        ".join(["    _arguments -s -S", *words]), "    ;;"]
+        cases += [
+            f"{command.name})",
+            " \\\n        ".join(["    _arguments -s -S", *words]),
+            "    ;;",
+        ]
     return _ZSH.format(
         commands="\n".join("    " + quote(f"{c.name}:{c.summary}") for c in program.commands),
         top_options=" ".join(_zsh_options(program.top)),
@@ -129,7 +133,7 @@ def _fish_text(text: str) -> str:
 
 def _fish_option(option: Option) -> str:
     words = [f"-s {option.short[1]}"] if option.short else []
-    words.append(f"-l {option.long[2:]}")
+    words += (f"-l {name[2:]}" for name in option.longs)
     if option.value:
         words.append("-r -F" if option.takes_path else "-x")
     if option.choices:

@@ -66,6 +66,18 @@ class Build(profiled.Test):
         self.assertIn("libzonecast", self.dynamic_section("puppet"))
         self.assertNotIn("libzonecast", self.dynamic_section("puppet-static"))
 
+    def test_a_program_that_is_linked_with_tracy_runs_on_the_alias(self):
+        self.skip_under("asan tsan", "must be linked with the program")
+        if not program("abi-events-stock").exists():
+            self.skipTest("the build has no stock client")
+        captures = []
+        for name in "abi-events", "abi-events-stock":
+            env = {"LD_LIBRARY_PATH": harness.built("packaging/tracy")}
+            process = self.start(program(name), env=env)
+            captures.append(self.finish(process, self.attach(protocol=82)))  # Not 0.13's.
+        self.assertCountEqual(captures[1].zones.paths(), captures[0].zones.paths())
+        self.assertTrue(captures[0].zones.paths())
+
     def symbols(self, table, library):
         argv = harness.installed("nm"), table, "--defined-only", "--format=just-symbols"
         names = self.output_of(*argv, harness.built("client") / library).split()

@@ -62,7 +62,7 @@ int main(void)
     if (evaluated)
         PROFILE_FRAME_MARK;
     else
-        PROFILE_FIBER_LEAVE;
+        return 1;
 
     printf("evaluated=%d open=%d\n", evaluated, open);
     fflush(stdout);

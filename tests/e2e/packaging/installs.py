@@ -62,7 +62,8 @@ class Installs(harness.Test):
             $cc user/hello.c $(pkg-config --cflags --libs zonecast) -o shared
             $cc user/hello.c $(pkg-config --cflags zonecast) -o static \
                 $(pkg-config --static --libs zonecast | sed s/-lzonecast/-l:libzonecast.a/)
-            $cc -DTRACY_ENABLE user/with_tracy.c $(pkg-config --cflags --libs zonecast-tracy) -o traced
+            $cc -DTRACY_ENABLE user/with_tracy.c -o traced \
+                $(pkg-config --cflags --libs zonecast-tracy)
             $cc user/with_tracy.c $(pkg-config --cflags zonecast-tracy) -o untraced
             """,
             **env,
@@ -84,7 +85,9 @@ class Installs(harness.Test):
         )
         self.assert_records("by-name", TRACED)
         self.assert_records("by-package", TRACED, LD_LIBRARY_PATH=self.libdir)
-        self.assertTrue((folder / "libTracyClient.so.0.13.1").samefile(self.libdir / "libzonecast.so"))
+        self.assertTrue(
+            (folder / "libTracyClient.so.0.13.1").samefile(self.libdir / "libzonecast.so")
+        )
 
         places = "include", "lib", "lib/cmake", "lib/pkgconfig"
         for path in (path for place in places for path in (self.prefix / place).iterdir()):

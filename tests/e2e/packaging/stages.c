@@ -28,14 +28,6 @@ static void print_latest(void)
     fflush(stdout);
 }
 
-static void pause_recording(bool paused)
-{
-    if (ZC_PROFILING && paused)
-        zc_pause();
-    else if (ZC_PROFILING)
-        zc_resume();
-}
-
 /* Until `end`, or the end of the input. */
 static void *obey(void *unused)
 {
@@ -70,7 +62,7 @@ static void *obey(void *unused)
             zc_gl_free(profiler);
             profiler = NULL;
         } else if (strcmp(command, "pause") == 0) {
-            pause_recording(number);
+            ZC_IF_PROFILING_(number ? zc_pause() : zc_resume());
         } else if (strcmp(command, "latest") == 0) {
             print_latest();
             continue;

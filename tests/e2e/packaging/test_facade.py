@@ -52,7 +52,9 @@ class Facade(profiled.Test):
             with self.subTest(mode=mode, language=language):
                 path = program(mode, language)
                 self.assertEqual(self.output_of(path), "evaluated=12 open=0\n")
-                self.assertNotIn("zonecast.so", self.output_of(harness.installed("readelf"), "-d", path))
+                self.assertNotIn(
+                    "zonecast.so", self.output_of(harness.installed("readelf"), "-d", path)
+                )
 
 
 if __name__ == "__main__":

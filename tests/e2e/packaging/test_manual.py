@@ -22,13 +22,15 @@ class Page(harness.Test):
         tables = "".join(path.read_text() for path in SOURCES.glob("cli/**/*.[ch]"))
         accepted = set(re.findall(r'\{"([\w-]+)", (?:no|required)_argument', tables))
         page = made("zonecast.1").read_text().replace(r"\-", "-")
-        entries = set(re.findall(r"(?m)^\.TP\n.*\\fB--([\w-]+)\\fR", page))
+        entries = set(re.findall(r"\\fB--([\w-]+)\\fR", page))
         self.assertEqual(entries, accepted | {"version"})
 
     def test_it_is_valid(self):
         mandoc = harness.installed("mandoc")
         self.assertEqual(self.output_of(mandoc, "-Tlint", "-Werror", made("zonecast.1")), "")
-        self.assertIn("zonecast record -o FILE", self.output_of(mandoc, "-Thtml", made("zonecast.1")))
+        self.assertIn(
+            "zonecast record -o FILE", self.output_of(mandoc, "-Thtml", made("zonecast.1"))
+        )
 
 
 class Completion:
@@ -39,11 +41,15 @@ class Completion:
             ("--vers", "--version"),
             ("report --js", "--json"),
             ("record -o x --token-f", "--token-file"),
+            ("record --acc", "--accept"),
             ("report my", "my game.zcast"),
             ("report --json my", "my game.zcast"),
             ("record -o my", "my game.zcast"),
             ("record --output=my", "--output=my game.zcast"),
             ("record --seconds my", "my"),
+            ("report --compare my", "my game.zcast"),
+            ("report --metric p9", "p99"),
+            ("report --tree-of z", "zones"),
             ("list my", "my"),
             ("record -o x -- cat my", "my game.zcast"),
         ):
@@ -59,7 +65,12 @@ class AtTerminal(Completion):
         self.addCleanup(os.close, self.terminal)
         env = {"PATH": os.environ["PATH"], "HOME": self.directory, "TERM": "dumb"}
         shell = subprocess.Popen(
-            ["setsid", "--ctty", *argv], stdin=theirs, stdout=theirs, stderr=theirs, cwd=self.directory, env=env
+            ["setsid", "--ctty", *argv],
+            stdin=theirs,
+            stdout=theirs,
+            stderr=theirs,
+            cwd=self.directory,
+            env=env,
         )
         os.close(theirs)
         self.addCleanup(shell.wait)
