@@ -91,6 +91,40 @@ static void define(struct zc_decoder *decoder, const struct zc_event *event)
     }
 }
 
+/* Reads an event whose kind is known. Returns false if the block is malformed. */
+ZC_HOT bool pass_on(struct zc_decoder *decoder, struct zc_reader *reader, enum zc_kind kind)
+{
+    struct zc_event event;
+    if (!zc_read_kind(reader, kind, &event) || event.time > TIME_MAX)
+        return false;
+    if (!zc_repair(&decoder->state, &event))
+        return true;
+    if (!__builtin_constant_p(kind)) {
+        deliver(decoder, &event);
+        return true;
+    }
+    decoder->time = zc_max(decoder->time, event.time);
+    decoder->sink.take(decoder->sink.context, &event);
+    return true;
+}
+
+static bool read_events(struct zc_decoder *decoder, struct zc_reader reader)
+{
+#define PASS_ON(constant) is_whole = pass_on(decoder, &reader, constant)
+    bool is_whole = true;
+    for (enum zc_kind kind; is_whole && zc_peek_kind(&reader, &kind);) {
+        /* One branch decides an edge. A jump table would have to be guessed as well. */
+        if (kind == ZC_EV_ZONE_END) {
+            PASS_ON(ZC_EV_ZONE_END);
+        } else if (zc_likely(kind == ZC_EV_ZONE_BEGIN)) {
+            PASS_ON(ZC_EV_ZONE_BEGIN);
+        } else {
+            PASS_ON(kind);
+        }
+    }
+    return is_whole && !zc_reader_overran(&reader);
+}
+
 /* Returns whether the block is well formed. */
 static bool read_block(struct zc_decoder *decoder, const struct zc_block_header *header,
                        struct zc_reader reader)
@@ -105,16 +139,14 @@ static bool read_block(struct zc_decoder *decoder, const struct zc_block_header 
         decoder->unwinding = false;
         if (!wanted || !decoder->sink.take)
             return true;
+        return read_events(decoder, reader);
     }
 
     struct zc_event event;
     while (zc_read_event(&reader, &event)) {
         if (event.time > TIME_MAX)
             return false;
-        if (defines)
-            define(decoder, &event);
-        else if (zc_repair(&decoder->state, &event))
-            deliver(decoder, &event);
+        define(decoder, &event);
     }
     return !zc_reader_overran(&reader);
 }

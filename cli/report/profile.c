@@ -93,12 +93,19 @@ static void add_span(struct profile *profile, enum span_kind kind, uint32_t loca
 
 static void take_span_event(struct profile *profile, const struct zc_event *event)
 {
+    const struct zc_decoder *decoder = profile->capture.decoder;
     if (event->kind == ZC_EV_COMPLETE) {
         if (filter_has_track(profile->filter))
             add_span(profile, SPAN_COMPLETE, event->id,
                      event->time - zc_min(event->value, event->time), event->time, false);
         return;
     }
+    struct zc_span *span = decoder->state.span;
+    if (event->kind == ZC_EV_ASYNC_BEGIN)
+        span->mark = filter_has_track(profile->filter);
+    else if (span->mark)
+        add_span(profile, SPAN_ASYNC, span->location, span->begin, event->time,
+                 decoder->unwinding || span->in_doubt);
 }
 
 static void note_thread(struct profile *profile, uint32_t id, uint32_t name)

@@ -4,8 +4,10 @@
 
 /* A location as one track sees it. */
 struct site {
-    struct zone_stats *stats;
+    const struct zone_track *track;
+    uint32_t location;
     uint32_t open;
+    struct zone_stats *stats;
 
     /* In the tree: its function, and the node that it last had, below `parent`. */
     uint32_t function;
@@ -25,17 +27,35 @@ struct open_zone {
 /* A thread or a fiber. When a thread exits its zones have ended, so another can take this over. */
 struct zone_track {
     const struct zc_track *key;
-    struct zc_map sites;    /* By location. */
-    struct zc_buffer stack; /* Of struct open_zone. */
+    struct zc_map sites; /* By location. */
+    struct zc_buffer
+        stack; /* Of struct open_zone. The first is the root, so that each has a parent. */
 };
+
+__attribute__((noinline)) static void select_track(struct zones *zones, const struct zc_track *key)
+{
+    struct zone_track *track = allocated(zc_map_get(&zones->tracks, (uintptr_t)key, sizeof *track));
+    if (!track->key) {
+        track->key = key;
+        allocated(zc_buffer_reserve(&track->stack, sizeof(struct open_zone)));
+        track->stack.size = sizeof(struct open_zone);
+    }
+    zones->last = track;
+}
+
+__attribute__((noinline)) static struct site *find_site(struct zone_track *track, uint32_t location)
+{
+    struct site *site = allocated(zc_map_get(&track->sites, location, sizeof *site));
+    site->track = track;
+    site->location = location;
+    return site;
+}
 
 ZC_HOT struct zone_track *current_track(struct zones *zones, const struct zc_decoder *decoder)
 {
     const struct zc_track *key = decoder->state.track;
-    if (zc_unlikely(!zones->last || zones->last->key != key)) {
-        zones->last = allocated(zc_map_get(&zones->tracks, (uintptr_t)key, sizeof *zones->last));
-        zones->last->key = key;
-    }
+    if (zc_unlikely(!zones->last || zones->last->key != key))
+        select_track(zones, key);
     return zones->last;
 }
 
@@ -84,7 +104,9 @@ void zones_begin(struct zones *zones, const struct zc_decoder *decoder,
                  const struct zc_event *event)
 {
     struct zone_track *track = current_track(zones, decoder);
-    struct site *site = allocated(zc_map_get(&track->sites, event->id, sizeof *site));
+    struct site *site = zones->recent[event->id % RECENT_SITES];
+    if (zc_unlikely(!site || site->track != track || site->location != event->id))
+        site = zones->recent[event->id % RECENT_SITES] = find_site(track, event->id);
     if (zc_unlikely(track->stack.capacity - track->stack.size < sizeof(struct open_zone)))
         allocated(zc_buffer_reserve(&track->stack, sizeof(struct open_zone)));
 
@@ -93,7 +115,7 @@ void zones_begin(struct zones *zones, const struct zc_decoder *decoder,
     zone->hidden = zc_unlikely(zones->filter) && !filter_has_track(zones->filter);
     site->open += !zone->hidden;
     if (zones->tree) {
-        uint32_t parent = track->stack.size ? zone[-1].node : ZC_TREE_ROOT;
+        uint32_t parent = zone[-1].node;
         if (!site->node || site->parent != parent)
             find_node(zones, decoder->names, site, event->id, parent);
         zone->node = site->node;
@@ -120,8 +142,7 @@ void zones_end(struct zones *zones, const struct zc_decoder *decoder, const stru
     if (zc_unlikely(zones->filter))
         duration = clip(zones->filter, zone, event->time);
 
-    if (track->stack.size)
-        zone[-1].children += duration;
+    zone[-1].children += duration;
     site->open -= !zone->hidden;
     if (zc_unlikely(zone->hidden || !duration))
         return;

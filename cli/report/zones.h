@@ -8,7 +8,9 @@
 
 enum {
     /* Past this many paths, the tree has new ones under one name, so that its memory is bounded. */
-    ZONE_PATHS_MAX = 1 << 19
+    ZONE_PATHS_MAX = 1 << 19,
+
+    RECENT_SITES = 4096
 };
 
 #define OTHER_ZONES "(other zones)"
@@ -31,8 +33,9 @@ struct zones {
     struct zc_tree *tree;    /* If it is set, it gets each path's self time as ticks. */
     uint32_t other_function; /* OTHER_ZONES in the tree, or 0 if there was no need. */
 
-    struct zc_map tracks;    /* By the address of the decoder's track. */
-    struct zone_track *last; /* The current track, or null if it is not known. */
+    struct zc_map tracks;              /* By the address of the decoder's track. */
+    struct zone_track *last;           /* The current track, or null if it is not known. */
+    struct site *recent[RECENT_SITES]; /* By location, to spare a probe of the track's map. */
 };
 
 void zones_begin(struct zones *zones, const struct zc_decoder *decoder,

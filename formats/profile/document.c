@@ -6,7 +6,7 @@
 #include <stdio.h>
 
 enum {
-    HITS_MAX = 1 << 24 /* For a file without samples, whose hits are spelt out. */
+    HITS_MAX = 1 << 22 /* For a file without samples, whose hits are spelt out. */
 };
 
 static const double MICROSECONDS_MAX = 4e15; /* In nanoseconds, that is below 2^62. */

@@ -27,7 +27,7 @@ struct reader {
 /* The caller whose stack that of a node links to, or the root if it can hold all its frames. */
 static uint32_t anchor_of(const struct zc_document *document, uint32_t index)
 {
-    bool is_thrifty = document->importer.composer->capture.names->string_bytes > ZC_STACK_BYTES_MAX;
+    bool is_thrifty = document->importer.composer->used[true].bytes > ZC_STACK_BYTES_MAX / 4 * 3;
     if (!is_thrifty && zc_document_node(document, index)->depth <= ZC_CALLSTACK_MAX)
         return 0;
     do
