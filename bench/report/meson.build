@@ -1,0 +1,1 @@
+executable('report-usage', 'usage.c')
