@@ -73,6 +73,6 @@ foreach name, library : {'native': zonecast_dep, 'floor': []}
   )
 endforeach
 
-foreach part : ['dropin', 'export', 'files', 'packaging', 'report', 'sampling', 'stock', 'tracks']
+foreach part : ['dropin', 'export', 'files', 'report', 'sampling', 'stock', 'tracks']
   subdir(part)
 endforeach
