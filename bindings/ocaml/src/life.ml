@@ -8,11 +8,32 @@ type stats = Stubs.stats = {
   history_bytes : int;
 }
 
-let start ?listen ?history ?spill ?crash () =
-  let crash = Option.map (fun on -> if on then "1" else "0") crash in
-  match Stubs.start { listen; history; spill; crash } with
+(* The settings are in the order in which life_stubs.c takes them. *)
+external start_with : string option array -> start_error option = "zcml_start"
+external save_to : string option -> float -> int = "zcml_save"
+external set_limit : bool -> string option -> float -> int = "zcml_set_limit"
+external explain : int -> string = "zcml_explain"
+
+let start ?listen ?history ?spill ?crash ?sample_hz ?file ?save_file ?save_seconds ?save_max () =
+  let crash = Option.map (fun on -> if on then "1" else "0") crash
+  and sample_hz = Option.map string_of_int sample_hz
+  and save_seconds = Option.map (Printf.sprintf "%.9f") save_seconds
+  and save_max = Option.map string_of_int save_max in
+  match
+    start_with
+      [| listen; history; spill; crash; sample_hz; file; save_file; save_seconds; save_max |]
+  with
   | None -> Ok ()
   | Some error -> Error error
+
+let checked answer = if answer >= 0 then Ok answer else Error (explain (-answer))
+
+let save ?(seconds = 0.) ?path () =
+  Gc_events.catch_up ();
+  checked (save_to path seconds)
+
+let save_on_slow_frame ?name seconds = Result.map ignore (checked (set_limit true name seconds))
+let save_on_slow_zone ?name seconds = Result.map ignore (checked (set_limit false name seconds))
 
 let flush () =
   Gc_events.catch_up ();
