@@ -93,22 +93,19 @@ static void on_keys(struct ev_loop *loop, ev_io *keys, int events)
 {
     (void)events;
     struct top *top = keys->data;
-    bool was_paused = top->controls.paused;
     bool quits = terminal_is_lost();
     for (int key; !quits && (key = getch()) != ERR;) {
+        bool was_paused = top->controls.paused;
         enum action action = controls_press(&top->controls, &top->view, key);
         quits = action == ACTION_QUIT;
-        if (action == ACTION_CLEAR) {
+        if (action == ACTION_CLEAR)
             model_clear(&top->model);
+        if (action == ACTION_CLEAR || (was_paused && !top->controls.paused))
             view_update(&top->view, &top->model);
-        }
+        redraw(top);
     }
     if (quits)
         ev_break(loop, EVBREAK_ALL);
-    else if (was_paused)
-        update(top);
-    else
-        redraw(top);
 }
 
 static void on_signal(struct ev_loop *loop, ev_signal *signal, int events)
