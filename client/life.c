@@ -10,6 +10,7 @@
 #include "client/loop.h"
 #include "client/parameters.h"
 #include "client/queue.h"
+#include "client/sampler/sampler.h"
 #include "client/tracy/switches.h"
 #include "client/unnoticed.h"
 #include "client/worker.h"
@@ -224,12 +225,14 @@ void zc_pause(void)
 {
     zc_ensure_started();
     zc_gate_set(ZC_GATE_PAUSED, true);
+    zc_sampler_heed_gate();
 }
 
 void zc_resume(void)
 {
     zc_ensure_started();
     zc_gate_set(ZC_GATE_PAUSED, false);
+    zc_sampler_heed_gate();
 }
 
 bool zc_is_connected(void)

@@ -10,6 +10,7 @@
 #include "client/gate.h"
 #include "client/linux/system.h"
 #include "client/parameters.h"
+#include "client/sampler/sampler.h"
 #include "client/worker.h"
 #include "net/server.h"
 
@@ -69,12 +70,14 @@ static bool run_pass(void)
 {
     /* The last pass cannot wait for the disk, and need not: no more events will come. */
     bool is_held = !requests.stop && zc_recording_is_behind();
-    size_t bytes = loop.server.finishing || is_held ? 0 : zc_drain_run(&drain);
+    bool takes_events = !loop.server.finishing && !is_held;
+    bool found_samples = takes_events && zc_sampler_deliver(loop.capture.log);
+    size_t bytes = takes_events ? zc_drain_run(&drain) : 0;
 
     /* Viewers that can keep up get all of it now, while it is in the cache. */
     for (size_t runs = bytes / QUEUE_BYTES_PER_RUN; zc_server_run(&loop.server) && runs; runs--)
         continue;
-    return bytes > 0 || is_held;
+    return bytes > 0 || found_samples || is_held;
 }
 
 /* Puts every event so far in the log. Fails while that has to wait for a disk that is moving. */
@@ -106,6 +109,12 @@ static void publish_status(void)
     atomic_store_explicit(&zc_status.connected, connected, memory_order_release);
 }
 
+static void attend_sampler(void)
+{
+    zc_sampler_attend(zc_server_viewers(&loop.server) || zc_recording_is_open() ||
+                      zc_flight_has_limits());
+}
+
 static void complete_flushes(uint32_t flush)
 {
     requests.flushes_done = flush;
@@ -133,6 +142,7 @@ static void advance_flushes(void)
 
 static void begin_stop(void)
 {
+    zc_sampler_stop(loop.capture.log);
     run_pass();
     zc_drain_note_totals(&drain, true);
     if (zc_crash_has_happened())
@@ -175,6 +185,7 @@ static void settle(void *unused)
     if (requests.stop)
         advance_stop();
     publish_status();
+    attend_sampler();
 }
 
 /* An event that passed the gate just before it closed is found by the pass after. */
@@ -236,8 +247,7 @@ static void on_timer(struct ev_loop *ev, ev_timer *timer, int events)
         zc_flight_tick();
 
         /* With no other thread left, the end of this one is the end of the process. */
-        if (zc_thread_is_last(zc_worker_is_running() + zc_recording_is_open() +
-                              zc_flight_has_thread())) {
+        if (zc_only_our_threads_remain()) {
             zc_gate_set(ZC_GATE_STOPPED, true);
             requests.stop = true;
         }
@@ -250,6 +260,7 @@ static void *run(void *unused)
     (void)unused;
     zc_thread_tail = &zc_muted_tail;
     pthread_setname_np(pthread_self(), "zonecast");
+    attend_sampler();
     zc_log_topology(loop.capture.log);
     ev_run(loop.ev, 0);
     zc_door_leave();
@@ -341,6 +352,7 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     loop.flush = requests.flushes_done;
     start_watchers(bell);
     zc_drain_start(&drain, capture->log);
+    zc_sampler_start(settings, capture->log);
     zc_flight_start(capture, &loop.settings.files);
     publish_status();
     requests.stop = false;

@@ -265,11 +265,6 @@ bool zc_flight_is_saving(void)
     return flight.file || flight.next != NONE;
 }
 
-bool zc_flight_has_thread(void)
-{
-    return flight.file && flight.file->scribe->has_thread;
-}
-
 void zc_flight_tick(void)
 {
     if (flight.file)

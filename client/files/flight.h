@@ -24,9 +24,8 @@ void zc_flight_note_crash(bool is_kept);
 /* Whether a frame or a zone can make it save. */
 bool zc_flight_has_limits(void);
 
-/* Whether it is writing a file, and whether on a thread. */
+/* Whether it is writing a file, or is about to. */
 bool zc_flight_is_saving(void);
-bool zc_flight_has_thread(void);
 
 /* For once a second. */
 void zc_flight_tick(void);
