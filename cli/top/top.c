@@ -20,8 +20,6 @@ enum {
     OPTION_INTERVAL
 };
 
-extern const struct command top_command;
-
 static const int signal_numbers[] = {SIGWINCH, SIGINT, SIGTERM, SIGHUP, SIGQUIT};
 
 struct top {

@@ -1,4 +1,5 @@
-foreach name : ['file', 'flight']
-  test('files_' + name, python, args: files('test_@0@.py'.format(name)), env: e2e_env, suite: 'e2e',
+foreach name : ['file', 'flight', 'top']
+  test('files_' + name, python, args: files('test_@0@.py'.format(name)), suite: 'e2e',
+       env: e2e_env + {'ZONECAST_HAS_TLS': openssl.found().to_string()},
        timeout: 300, depends: [e2e_programs, zonecast_command])
 endforeach

@@ -161,7 +161,7 @@ class Forks(Test):
         program = self.puppet(ZONECAST_HISTORY=0)
         program.do("start", "file=%p.zcast")
         program.do("begin", "parent")
-        self.assertEqual(program.do("in_child", "zone", "child", ";", "port"), [0, 0])
+        self.assertEqual(program.do("in_child", "zone", "child", ";", "end", ";", "port"), [0, 0])
         self.assertEqual(program.do("in_child", "in_child", "zone", "grandchild"), [0, 0])
         self.assertEqual(program.do("in_child", "exit", 0), 0)
         program.do("end")
