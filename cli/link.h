@@ -1,4 +1,6 @@
-/* The viewer's side of the native dialect: it dials, shakes hands, decodes, and asks for the end.
+/*
+ * A viewer's side of a connection: it dials, shakes hands, decodes, and asks for the end. The
+ * stream of Tracy's own client is translated, so its user sees only the native dialect.
  */
 #ifndef ZC_CLI_LINK_H
 #define ZC_CLI_LINK_H
@@ -29,19 +31,26 @@ struct link {
     struct source *source;
     void (*received)(void *context, const uint8_t *frames, size_t size); /* Checked and whole. */
     void (*closed)(void *context);
+    bool names_only; /* Ask Tracy's own client for no symbols. */
 
     enum link_phase phase;
     enum link_outcome outcome;
     char name[300]; /* HOST:PORT */
+    bool on_demand; /* It is Tracy's own client, built to take one viewer after another. */
 
     struct zc_address address;
     struct zc_dialer dialer;
     struct addrinfo *addresses;
     struct zc_stream *stream;
     ev_timer silence;
+
+    double interval;
+    size_t attempt; /* Which protocol the next hello names. */
+    struct translation *translation;
 };
 
-/* Dials every `interval` seconds once the loop runs. Exits if the host is unknown. */
+/* Dials every `interval` seconds once the loop runs, or with 0 once. Exits if the host is unknown.
+ */
 void link_open(struct link *link, const struct zc_address *address, struct zc_tls *tls,
                double interval);
 

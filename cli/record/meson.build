@@ -5,3 +5,4 @@ command_sources += files(
   'recorder.c',
   'recording.c',
 )
+command_dependencies += declare_dependency(link_with: stock_reader)

@@ -124,7 +124,6 @@ class ScriptedPeer(Test):
         self.file.write_text("old")
         for answer, cause in (
             (b"", "without an answer"),
-            (b"\2", "not a zonecast program.*Tracy's own client"),
             (b"\3", "busy"),
             (b"HTTP/1.1 400", "some other protocol"),
             (b"\1" + r.HEADER, "before it sent anything"),

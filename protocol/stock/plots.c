@@ -1,0 +1,96 @@
+/*
+ * A recording has each plot in order of time. The client sends each thread's points in runs, so
+ * they wait here until it has emptied all its queues.
+ */
+#include "protocol/stock/reader.h"
+
+#include <stdlib.h>
+
+/* A thread may have been preempted for this long between reading the time and queueing a point. */
+static const uint64_t STRAGGLE_MAX = 500000000;
+
+struct point {
+    uint64_t time;
+    uint64_t value;
+    uint32_t place; /* Keeps the order of points that have one time. */
+    enum zc_kind kind;
+};
+
+struct plot {
+    struct zc_buffer points;
+    uint64_t latest;
+    bool disordered;
+};
+
+static int compare(const void *left, const void *right)
+{
+    const struct point *a = left;
+    const struct point *b = right;
+    if (a->time != b->time)
+        return a->time < b->time ? -1 : 1;
+    return (a->place > b->place) - (a->place < b->place);
+}
+
+/* Those before a time, and at least the oldest `share` of two. */
+static void release(struct zc_stock *stock, uint32_t name, struct plot *plot, uint64_t before,
+                    size_t share)
+{
+    struct point *points = (struct point *)plot->points.data;
+    size_t count = plot->points.size / sizeof *points;
+    if (plot->disordered) {
+        for (size_t i = 0; i < count; i++)
+            points[i].place = (uint32_t)i;
+        qsort(points, count, sizeof *points, compare);
+    }
+    plot->disordered = false;
+
+    size_t done = 0;
+    for (; done < count && (points[done].time < before || 2 * done < share * count); done++)
+        zc_composer_add(stock->composer, (struct zc_event){.kind = points[done].kind,
+                                                           .id = name,
+                                                           .time = points[done].time,
+                                                           .value = points[done].value});
+    stock->plot_bytes -= done * sizeof *points;
+    plot->points.size -= done * sizeof *points;
+    if (done == count)
+        zc_buffer_free(&plot->points);
+    else if (done)
+        memmove(points, points + done, plot->points.size);
+}
+
+void zc_stock_release_points(struct zc_stock *stock, uint64_t before)
+{
+    bool crowded = stock->plot_bytes > stock->options.held_max;
+    ZC_MAP_FOR_EACH (slot, &stock->plots)
+        release(stock, (uint32_t)slot->key, slot->object, before, crowded);
+}
+
+void zc_stock_sort(struct zc_stock *stock, const struct zc_event *event)
+{
+    if (event->kind == (enum zc_kind)ZC_STOCK_CAUGHT_UP) {
+        /* Not every time, since each release moves the points that stay. */
+        if (event->time - stock->plots_time < STRAGGLE_MAX / 8)
+            return;
+        stock->plots_time = event->time;
+        zc_stock_release_points(stock, event->time - zc_min(event->time, STRAGGLE_MAX));
+        return;
+    }
+    struct point point = {.time = event->time, .value = event->value, .kind = event->kind};
+    struct plot *plot = zc_stock_get(stock, &stock->plots, event->id, sizeof *plot);
+    if (!plot || !zc_buffer_append(&plot->points, &point, sizeof point)) {
+        stock->failed = true;
+        return;
+    }
+    plot->disordered |= point.time < plot->latest;
+    plot->latest = zc_max(plot->latest, point.time);
+    stock->plot_bytes += sizeof point;
+    if (stock->plot_bytes > stock->options.held_max)
+        zc_stock_release_points(stock, 0);
+}
+
+void zc_stock_free_plots(struct zc_stock *stock)
+{
+    ZC_MAP_FOR_EACH (slot, &stock->plots)
+        zc_buffer_free(&((struct plot *)slot->object)->points);
+    zc_map_free(&stock->plots);
+}
