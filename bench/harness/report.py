@@ -7,7 +7,6 @@ import subprocess
 import tempfile
 from collections import Counter
 from pathlib import Path
-from statistics import median
 from typing import NamedTuple
 
 from .catalogue import NATIVE, ZONE
@@ -33,6 +32,7 @@ class Usage(NamedTuple):
 
 
 def _measure(build: Build, repeats: int, output: Path, *command: str | Path) -> Usage:
+    """The run with the median CPU time."""
     runs = []
     for _ in range(repeats):
         with Program([build.directory / "report/report-usage", output, *command], {}) as program:
@@ -40,7 +40,7 @@ def _measure(build: Build, repeats: int, output: Path, *command: str | Path) -> 
         if status:
             raise BenchError(f"{command[0]} failed")
         runs.append(Usage(cpu / 1e6, elapsed / 1e6, peak / 1024))
-    return Usage(*map(median, zip(*runs)))
+    return sorted(runs)[len(runs) // 2]
 
 
 def _record(build: Build, path: Path, zones: int) -> None:
@@ -74,7 +74,9 @@ def _compare(build: Build, repeats: int, size: int, folder: Path) -> tuple[int, 
 
     if shutil.which(CAPTURE) and shutil.which(CSVEXPORT):
         _convert(zonecast, recording, capture)
-        found[CSVEXPORT] = _measure(build, 1 if size > SIZES[0] else repeats, output, CSVEXPORT, capture)
+        found[CSVEXPORT] = _measure(
+            build, 1 if size > SIZES[0] else repeats, output, CSVEXPORT, capture
+        )
         theirs: Counter[str] = Counter()
         for row in csv.DictReader(output.read_text().splitlines()):
             theirs[row["name"]] += int(row["counts"])

@@ -1,9 +1,8 @@
 #include "cli/report/paths.h"
 
-#include "cli/show.h"
+#include "cli/command.h"
 #include "formats/profile/deep.h"
-
-#include <inttypes.h>
+#include "symbols/tree_frames.h"
 
 static void push(struct zc_buffer *buffer, uint32_t number)
 {
@@ -11,26 +10,10 @@ static void push(struct zc_buffer *buffer, uint32_t number)
     zc_buffer_append(buffer, &number, sizeof number);
 }
 
-static struct shown show_address(const struct zc_names *names, uint64_t address)
-{
-    const struct zc_module *module = zc_names_module_at(names, address);
-    if (!module)
-        return show("0x%" PRIx64, zc_address_in(0, address));
-    return show("%s+0x%" PRIx64, basename(zc_names_string(names, module->path).data),
-                address - module->bias);
-}
-
 static uint32_t function_of(struct paths *paths, uint64_t address,
                             const struct zc_code_frame *frame)
 {
-    struct zc_tree_function function = {frame->function, frame->symbol_file, frame->symbol_line};
-    if (!function.file.size)
-        function = (struct zc_tree_function){frame->function, frame->file, 0};
-    if (function.name.size)
-        return zc_tree_intern(paths->tree, &function);
-    struct shown name = show_address(paths->decoder->names, address);
-    function.name = zc_text_of(name.text);
-    return zc_tree_intern(paths->tree, &function);
+    return zc_tree_intern_frame(paths->tree, paths->decoder->names, address, frame);
 }
 
 static const uint32_t *functions_at(struct paths *paths, uint64_t address)

@@ -101,11 +101,17 @@ static void add_span(const struct page *page, struct table *table, const struct 
     table_add(table, slot->key >> 32 == SPAN_ASYNC ? "async" : "complete");
 }
 
+static void add_sampled_thread(const struct page *page, struct table *table,
+                               const struct zc_map_slot *slot)
+{
+    table_add(table, show_thread_of(page, (uint32_t)slot->key).text);
+    table_add(table, show_count(((const struct thread_stats *)slot->object)->samples).text);
+}
+
 static void add_thread(const struct page *page, struct table *table, const struct zc_map_slot *slot)
 {
     const struct thread_stats *thread = slot->object;
-    table_add(table, show_thread_of(page, (uint32_t)slot->key).text);
-    table_add(table, show_count(thread->samples).text);
+    add_sampled_thread(page, table, slot);
     table_add(table, thread->since ? show_count(thread->switches).text : "-");
     for (enum activity activity = ACTIVITY_RUNNING; activity < ACTIVITIES; activity++)
         table_add(table, thread->since ? show_duration((double)thread->times[activity]).text : "-");
@@ -251,6 +257,19 @@ static void print_holdings(const struct page *page, enum listing listing, const 
     free(rows.slots);
 }
 
+static void print_threads(const struct page *page)
+{
+    const struct zc_map *threads = &page->profile->scheduling;
+    bool has_switches = false;
+    ZC_MAP_FOR_EACH (slot, threads)
+        has_switches |= ((const struct thread_stats *)slot->object)->since != 0;
+    if (has_switches)
+        PRINT_LISTING(page, LIST_SCHEDULING, add_thread, "Thread", "Samples", "Switches", "Running",
+                      "Preempted", "Blocked");
+    else if (threads->count > 1)
+        PRINT_LISTING(page, LIST_SCHEDULING, add_sampled_thread, "Thread", "Samples");
+}
+
 void print_resources(const struct page *page)
 {
     PRINT_LISTING(page, LIST_PLOTS, add_plot, "Plot", "Count", "Min", "Mean", "Max", "Last", "");
@@ -268,8 +287,7 @@ void print_resources(const struct page *page)
                   "GPU");
     PRINT_LISTING(page, LIST_SECTIONS, add_section, "Section", "Count", "Total", "Mean", "Max",
                   "Cut", "Category");
-    PRINT_LISTING(page, LIST_SCHEDULING, add_thread, "Thread", "Samples", "Switches", "Running",
-                  "Preempted", "Blocked");
+    print_threads(page);
     PRINT_LISTING(page, LIST_FUNCTIONS, add_function, "Function", "Self", "Share", "Total", "Share",
                   "Source");
 }

@@ -11,6 +11,7 @@
 enum {
     LABEL_COLUMNS = 10,
     NAMES_LISTED = 12,
+    REPAIRS_LISTED = 8,
     CRASH_FRAMES_LISTED = 20
 };
 
@@ -143,11 +144,15 @@ static void print_summary(const struct page *page)
         print_crash(page);
 
     const struct zc_event *repairs = (const void *)profile->repairs.data;
-    for (size_t i = 0; i < profile->repairs.size / sizeof *repairs; i++) {
+    size_t count = profile->repairs.size / sizeof *repairs;
+    size_t listed = page->top == SIZE_MAX ? count : zc_min(count, REPAIRS_LISTED);
+    for (size_t i = 0; i < listed; i++) {
         char line[ZC_DESCRIPTION_MAX];
         struct shown repair = show_text(zc_describe(line, &repairs[i], decoder->names));
         print_field(page, "Repair", repair.text + strlen("zonecast: "));
     }
+    if (listed < count)
+        print_field(page, "", show("… and %zu more, which --top all lists", count - listed).text);
 }
 
 /* ---- Tables --------------------------------------------------------------------------------- */

@@ -55,7 +55,9 @@ class Compare(s.Test):
         self.assertEqual(self.verdicts(old, new, "--name", "b"), {"b": "same"})
 
     def test_top_hides_nothing_that_is_worse(self):
-        found = self.verdicts(timed(a=[1], b=[1], c=[1]), timed(a=[9], b=[9]), "--top", "1", status=3)
+        found = self.verdicts(
+            timed(a=[1], b=[1], c=[1]), timed(a=[9], b=[9]), "--top", "1", status=3
+        )
         self.assertEqual(found, {"a": "worse", "b": "worse"})
 
     def test_one_name_in_two_files(self):

@@ -31,7 +31,9 @@ def two_threads():
 
 class Filters(s.Test):
     def totals(self, data, *words, **expected):
-        return {zone["name"]: zone["total"] for zone in self.json(data, *words, **expected)["zones"]}
+        return {
+            zone["name"]: zone["total"] for zone in self.json(data, *words, **expected)["zones"]
+        }
 
     def test_threads_by_name_pattern_and_id(self):
         data = two_threads()
@@ -124,7 +126,9 @@ class Csv(s.Test):
         tables = "zones frame_sets slowest-frames plots memory peaks leaks locks gpu_zones"
         for table in f"{tables} sections counters spans scheduling functions".split():
             with self.subTest(table):
-                self.assertRegex(self.run_on(data, "report", "--table", table), r"\A[a-z0-9_,]+\n\Z")
+                self.assertRegex(
+                    self.run_on(data, "report", "--table", table), r"\A[a-z0-9_,]+\n\Z"
+                )
 
     def test_text_stays_text(self):
         names = {

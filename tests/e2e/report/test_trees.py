@@ -51,6 +51,19 @@ class Trees(s.Test):
         ):
             self.assertEqual((found["tree_of"], paths(found["top_down"])), ("zones", expected))
 
+    def test_past_the_limit_on_paths_no_time_is_lost(self):
+        capture, depth, time = Recording(), 16_000, 0
+        for top in range(34):
+            for level in range(depth):
+                capture.begin("deeper" if level else f"top {top}", time := time + 1)
+            for level in range(depth):
+                capture.end(time := time + 1)
+        notice = re.compile(r"zonecast: the zones have over 524,288 paths; .*\n")
+        words = "--top-down", "--min-share", "2.94"
+        tree = self.json(capture.finish(time), *words, stderr=notice)["top_down"]
+        self.assertEqual(tree[0]["total"], 34 * (2 * depth - 1))
+        self.assertIn("(other zones)", {node["name"] for node in tree})
+
     def test_filters(self):
         def tree(*words):
             return paths(self.json(program(), *words)["top_down"])
@@ -99,7 +112,10 @@ class FlameGraph(s.Test):
         """(label, x, y, width) for each frame."""
         picture = ElementTree.fromstring(self.run_on(data, "report", "--flamegraph", "-", *words))
         return [
-            (frame.find(f"{SVG}text").text, *(float(frame.get(k).rstrip("%")) for k in ("x", "y", "width")))
+            (
+                frame.find(f"{SVG}text").text,
+                *(float(frame.get(k).rstrip("%")) for k in ("x", "y", "width")),
+            )
             for frame in picture.find(f".//{SVG}g")
         ]
 
