@@ -25,13 +25,17 @@ class Contender:
     name: str
     title: str
     ours: bool
+    folder: str = "."
+    """Where its workload is built."""
 
 
 NATIVE = Contender("native", "zonecast, own API", ours=True)
 ABI = Contender("abi", "zonecast, Tracy's C ABI", ours=True)
 STOCK = Contender("stock", "Tracy, C ABI", ours=False)
 MACRO = Contender("macro", "Tracy, C++ macro", ours=False)
-CONTENDERS = (NATIVE, ABI, STOCK, MACRO)
+SCOPED = Contender("scoped", "zonecast, Tracy's C++ macro", ours=True, folder="dropin")
+FACADE = Contender("facade", "zonecast, PROFILE_ZONE", ours=True, folder="dropin")
+CONTENDERS = (NATIVE, SCOPED, FACADE, ABI, STOCK, MACRO)
 C_CONTENDERS = (NATIVE, ABI, STOCK)
 
 
@@ -56,7 +60,7 @@ MESSAGE = Case("message", "Message of 38 bytes", Record.MESSAGE, 1.5)
 CASES = (
     ZONE,
     Case("location", "Zone with a run-time location", Record.ZONE_END, 3),
-    Case("text", "Zone with 22 bytes of text", Record.ZONE_TEXT, 3),
+    Case("text", "Zone with 22 bytes of text", Record.ZONE_TEXT, 3, (*C_CONTENDERS, FACADE)),
     MESSAGE,
     Case("plot", "Plot point", Record.PLOT_DOUBLE, 1.5),
     Case("frame", "Frame mark", Record.FRAME_MARK, 2),

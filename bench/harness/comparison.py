@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from .catalogue import ABI, MACRO, NATIVE, STOCK, ZONE, Case, Contender
+from .catalogue import ABI, FACADE, MACRO, NATIVE, SCOPED, STOCK, ZONE, Case, Contender
 from .overhead import Cell, Result, Results
 from .tables import Outcome, Table, Verdict
 
@@ -78,6 +78,11 @@ def _verdicts(case: Case, results: Results) -> Iterator[Verdict]:
         yield _verdict("Inline zone, caller", target, callers, " ns", -math.inf, INLINE_CALLER_NS)
         what = "Inline zone, against the C++ macro"
         yield _less_overhead(what, results, NATIVE, MACRO, INLINE_AGAINST_MACRO)
+        what = "ZoneScoped, against Tracy's own"
+        yield _less_overhead(what, results, SCOPED, MACRO, INLINE_AGAINST_MACRO)
+    if FACADE in case.contenders:
+        what = f"{case.title}, facade against Tracy's C ABI"
+        yield _less_overhead(what, results, FACADE, STOCK, case.target)
     yield _less_overhead(f"{case.title}, C ABI", results, ABI, STOCK, case.target)
 
 

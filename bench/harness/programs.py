@@ -130,11 +130,9 @@ def fresh_port() -> int:
     return next(_ports)
 
 
-def _client_settings(contender: Contender, port: int) -> dict[str, str]:
-    settings = {"TRACY_PORT": str(port)}
-    if not contender.ours:
-        settings["TRACY_NO_SYS_TRACE"] = "1"
-    return settings
+def _client_settings(port: int) -> dict[str, str]:
+    """Neither client samples: that costs by the second, not by the operation."""
+    return {"TRACY_PORT": str(port), "TRACY_NO_SYS_TRACE": "1"}
 
 
 @dataclass(frozen=True)
@@ -145,16 +143,19 @@ class Build:
     fibers: Path | None
     """A directory in which STOCK_SONAME is a stock client with fibers."""
 
+    def _workload_path(self, contender: Contender) -> Path:
+        return self.directory / contender.folder / f"workload-{contender.name}"
+
     def has(self, contender: Contender) -> bool:
-        return (self.directory / f"workload-{contender.name}").exists()
+        return self._workload_path(contender).exists()
 
     def workload(self, contender: Contender, threads: int, port: int, **settings: str) -> Workload:
-        program = self.directory / f"workload-{contender.name}"
-        return Workload([program, str(threads)], _client_settings(contender, port) | settings)
+        program = self._workload_path(contender)
+        return Workload([program, str(threads)], _client_settings(port) | settings)
 
     def one_zone(self, contender: Contender, port: int) -> Program:
         command = [self.directory / f"one-zone-{contender.name}"]
-        return Program(command, _client_settings(contender, port))
+        return Program(command, _client_settings(port))
 
     def peer(self, port: int) -> Peer:
         """Returns once the peer is dialling."""

@@ -1,4 +1,4 @@
-/* Zones through Tracy's C++ macro, which is its fastest path. */
+/* Zones through Tracy's C++ macro, its fastest path. Built with its header, and with ours. */
 #include <tracy/Tracy.hpp>
 
 #define PROBE_ZONE(zone, name) ZoneScopedN(name)
