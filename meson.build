@@ -4,7 +4,14 @@ project(
   version: '0.1.0',
   license: 'BSD-3-Clause',
   meson_version: '>= 1.0',
-  default_options: ['c_std=c11', 'cpp_std=c++17', 'warning_level=2', 'buildtype=debugoptimized'],
+  default_options: [
+    'c_std=c11',
+    'cpp_std=c++17',
+    'warning_level=2',
+    'buildtype=debugoptimized',
+    # On a Debian without dpkg-dev, Meson would choose lib64, where nothing looks.
+    'libdir=lib',
+  ],
 )
 
 cc = meson.get_compiler('c')

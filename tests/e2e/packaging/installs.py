@@ -44,7 +44,7 @@ class Installs(harness.Test):
     def install(self, options="", **env):
         """From the folder `source`, which is gone afterwards."""
         self.sh(
-            f"meson setup source/build source --prefix=$PWD/prefix --libdir=lib {options}\n"
+            f"meson setup source/build source --prefix=$PWD/prefix {options}\n"
             "meson install -C source/build; rm -rf source",
             **env,
         )
