@@ -91,38 +91,55 @@ static void define(struct zc_decoder *decoder, const struct zc_event *event)
     }
 }
 
-/* Reads an event whose kind is known. Returns false if the block is malformed. */
-ZC_HOT bool pass_on(struct zc_decoder *decoder, struct zc_reader *reader, enum zc_kind kind)
+/* The next op is an edge in its short form. Returns false, with nothing changed, if it needs
+ * repair. */
+ZC_HOT bool take_edge(struct zc_track *track, struct zc_reader *reader, enum zc_kind kind,
+                      struct zc_event *event)
 {
-    struct zc_event event;
-    if (!zc_read_kind(reader, kind, &event) || event.time > TIME_MAX)
+    bool begins = kind == ZC_EV_ZONE_BEGIN;
+    uint32_t zone = begins ? zc_load16(reader->arg) : *track->stack.top;
+    if ((begins && reader->args_end - reader->arg < 2) ||
+        !zc_stack_step(&track->stack, begins, zone))
         return false;
-    if (!zc_repair(&decoder->state, &event))
-        return true;
-    if (!__builtin_constant_p(kind)) {
-        deliver(decoder, &event);
-        return true;
-    }
-    decoder->time = zc_max(decoder->time, event.time);
-    decoder->sink.take(decoder->sink.context, &event);
+    event->kind = kind;
+    event->id = zone;
+    event->time = reader->time += zc_load16(reader->op) >> 1;
+    reader->op += 2;
+    reader->arg += 2 * (size_t)begins;
+    zc_track_advance(track, event);
     return true;
+}
+
+/* Most of a recording is runs of such edges, which share a track and all but three fields. */
+__attribute__((noinline)) static void read_edges(struct zc_decoder *decoder, struct zc_reader *from)
+{
+    struct zc_track *track = decoder->state.track;
+    struct zc_reader reader = *from;
+    struct zc_event event = {0};
+    for (unsigned op; reader.op != reader.ops_end && (op = zc_load16(reader.op)) < ZC_OP_GENERAL;) {
+        if (op & 1 ? !take_edge(track, &reader, ZC_EV_ZONE_BEGIN, &event)
+                   : !take_edge(track, &reader, ZC_EV_ZONE_END, &event))
+            break;
+        decoder->time = zc_max(decoder->time, event.time);
+        decoder->sink.take(decoder->sink.context, &event);
+    }
+    *from = reader;
 }
 
 static bool read_events(struct zc_decoder *decoder, struct zc_reader reader)
 {
-#define PASS_ON(constant) is_whole = pass_on(decoder, &reader, constant)
-    bool is_whole = true;
-    for (enum zc_kind kind; is_whole && zc_peek_kind(&reader, &kind);) {
-        /* One branch decides an edge. A jump table would have to be guessed as well. */
-        if (kind == ZC_EV_ZONE_END) {
-            PASS_ON(ZC_EV_ZONE_END);
-        } else if (zc_likely(kind == ZC_EV_ZONE_BEGIN)) {
-            PASS_ON(ZC_EV_ZONE_BEGIN);
-        } else {
-            PASS_ON(kind);
-        }
+    const uint64_t longest_run = (uint64_t)UINT16_MAX * ZC_EDGE_MAX_DELTA;
+    for (struct zc_event event;;) {
+        if (reader.op != reader.ops_end && zc_load16(reader.op) < ZC_OP_GENERAL &&
+            decoder->state.track && reader.time < TIME_MAX - longest_run)
+            read_edges(decoder, &reader);
+        if (!zc_read_event(&reader, &event))
+            return !zc_reader_overran(&reader);
+        if (event.time > TIME_MAX)
+            return false;
+        if (zc_repair(&decoder->state, &event))
+            deliver(decoder, &event);
     }
-    return is_whole && !zc_reader_overran(&reader);
 }
 
 /* Returns whether the block is well formed. */

@@ -4,9 +4,15 @@
 
 #include <stdlib.h>
 
-uint64_t *histogram_new_row(void)
+static uint64_t *new_row(void)
 {
     return allocated(calloc(HISTOGRAM_ROW, sizeof(uint64_t)));
+}
+
+void histogram_start_row(struct histogram *histogram, uint64_t bucket)
+{
+    histogram->rows[bucket / HISTOGRAM_ROW] = new_row();
+    histogram->rows[bucket / HISTOGRAM_ROW][bucket % HISTOGRAM_ROW] = 1;
 }
 
 void histogram_merge(struct histogram *histogram, const struct histogram *more)
@@ -19,7 +25,7 @@ void histogram_merge(struct histogram *histogram, const struct histogram *more)
     histogram->sum += more->sum;
     for (size_t row = 0; row < HISTOGRAM_ROWS; row++) {
         if (more->rows[row] && !histogram->rows[row])
-            histogram->rows[row] = histogram_new_row();
+            histogram->rows[row] = new_row();
         for (size_t column = 0; more->rows[row] && column < HISTOGRAM_ROW; column++)
             histogram->rows[row][column] += more->rows[row][column];
     }

@@ -25,7 +25,9 @@ struct histogram {
     uint64_t *rows[HISTOGRAM_ROWS];
 };
 
-uint64_t *histogram_new_row(void);
+/* Makes a row, and counts its first value. */
+void histogram_start_row(struct histogram *histogram, uint64_t bucket);
+
 void histogram_merge(struct histogram *histogram, const struct histogram *more);
 void histogram_free(struct histogram *histogram);
 
@@ -37,10 +39,11 @@ ZC_HOT void histogram_add(struct histogram *histogram, uint64_t value)
 
     unsigned shift = 63 - HISTOGRAM_BITS - (unsigned)__builtin_clzll(value | HISTOGRAM_ROW);
     uint64_t bucket = (uint64_t)shift * HISTOGRAM_ROW + (value >> shift);
-    uint64_t **row = &histogram->rows[bucket / HISTOGRAM_ROW];
-    if (zc_unlikely(!*row))
-        *row = histogram_new_row();
-    (*row)[bucket % HISTOGRAM_ROW]++;
+    uint64_t *row = histogram->rows[bucket / HISTOGRAM_ROW];
+    if (zc_likely(row))
+        row[bucket % HISTOGRAM_ROW]++;
+    else
+        histogram_start_row(histogram, bucket);
 }
 
 /* The figures that a report gives of a distribution, in its order. */

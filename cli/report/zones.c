@@ -32,31 +32,17 @@ struct zone_track {
         stack; /* Of struct open_zone. The first is the root, so that each has a parent. */
 };
 
-__attribute__((noinline)) static void select_track(struct zones *zones, const struct zc_track *key)
+static struct zone_track *select_track(struct zones *zones, const struct zc_track *key)
 {
+    if (zones->last && zones->last->key == key)
+        return zones->last;
     struct zone_track *track = allocated(zc_map_get(&zones->tracks, (uintptr_t)key, sizeof *track));
     if (!track->key) {
         track->key = key;
         allocated(zc_buffer_reserve(&track->stack, sizeof(struct open_zone)));
         track->stack.size = sizeof(struct open_zone);
     }
-    zones->last = track;
-}
-
-__attribute__((noinline)) static struct site *find_site(struct zone_track *track, uint32_t location)
-{
-    struct site *site = allocated(zc_map_get(&track->sites, location, sizeof *site));
-    site->track = track;
-    site->location = location;
-    return site;
-}
-
-ZC_HOT struct zone_track *current_track(struct zones *zones, const struct zc_decoder *decoder)
-{
-    const struct zc_track *key = decoder->state.track;
-    if (zc_unlikely(!zones->last || zones->last->key != key))
-        select_track(zones, key);
-    return zones->last;
+    return zones->last = track;
 }
 
 ZC_HOT struct open_zone *stack_end(const struct zone_track *track)
@@ -90,74 +76,127 @@ static uint32_t add_path(struct zones *zones, uint32_t parent, uint32_t function
     return known ? known : zc_tree_child(tree, parent, zones->other_function);
 }
 
-__attribute__((noinline)) static void find_node(struct zones *zones, const struct zc_names *names,
-                                                struct site *site, uint32_t location,
-                                                uint32_t parent)
+static uint32_t node_of(struct zones *zones, const struct zc_names *names, struct site *site,
+                        uint32_t parent)
 {
     if (!site->function)
-        site->function = zone_function(zones->tree, names, location);
+        site->function = zone_function(zones->tree, names, site->location);
+    if (!site->node || site->parent != parent)
+        site->node = add_path(zones, parent, site->function);
     site->parent = parent;
-    site->node = add_path(zones, parent, site->function);
+    return site->node;
+}
+
+/* ---- Edges. The usual ones make no call, and so save no registers. -------------------------- */
+
+ZC_HOT bool is_usual(const struct zones *zones, const struct zc_decoder *decoder)
+{
+    return zones->last && zones->last->key == decoder->state.track && !zones->filter &&
+           !zones->tree;
+}
+
+ZC_HOT bool has_room(const struct zone_track *track)
+{
+    return track->stack.capacity - track->stack.size >= sizeof(struct open_zone);
+}
+
+ZC_HOT bool is_site(const struct site *site, const struct zone_track *track, uint32_t location)
+{
+    return site && site->track == track && site->location == location;
+}
+
+ZC_HOT struct open_zone *push(struct zone_track *track, struct open_zone zone)
+{
+    struct open_zone *top = stack_end(track);
+    *top = zone;
+    zone.site->open += !zone.hidden;
+    track->stack.size += sizeof zone;
+    return top;
+}
+
+__attribute__((noinline)) static void
+begin_any(struct zones *zones, const struct zc_decoder *decoder, const struct zc_event *event)
+{
+    struct zone_track *track = select_track(zones, decoder->state.track);
+    struct site *site = zones->recent[event->id % RECENT_SITES];
+    if (!is_site(site, track, event->id)) {
+        site = allocated(zc_map_get(&track->sites, event->id, sizeof *site));
+        site->track = track;
+        site->location = event->id;
+        zones->recent[event->id % RECENT_SITES] = site;
+    }
+    if (!has_room(track))
+        allocated(zc_buffer_reserve(&track->stack, sizeof(struct open_zone)));
+    bool hidden = zones->filter && !filter_has_track(zones->filter);
+    struct open_zone *zone =
+        push(track, (struct open_zone){site, event->time, .cut = decoder->follower.restoring,
+                                       .hidden = hidden});
+    if (zones->tree)
+        zone->node = node_of(zones, decoder->names, site, zone[-1].node);
 }
 
 void zones_begin(struct zones *zones, const struct zc_decoder *decoder,
                  const struct zc_event *event)
 {
-    struct zone_track *track = current_track(zones, decoder);
     struct site *site = zones->recent[event->id % RECENT_SITES];
-    if (zc_unlikely(!site || site->track != track || site->location != event->id))
-        site = zones->recent[event->id % RECENT_SITES] = find_site(track, event->id);
-    if (zc_unlikely(track->stack.capacity - track->stack.size < sizeof(struct open_zone)))
-        allocated(zc_buffer_reserve(&track->stack, sizeof(struct open_zone)));
-
-    struct open_zone *zone = stack_end(track);
-    *zone = (struct open_zone){site, event->time, .cut = decoder->follower.restoring};
-    zone->hidden = zc_unlikely(zones->filter) && !filter_has_track(zones->filter);
-    site->open += !zone->hidden;
-    if (zones->tree) {
-        uint32_t parent = zone[-1].node;
-        if (!site->node || site->parent != parent)
-            find_node(zones, decoder->names, site, event->id, parent);
-        zone->node = site->node;
-    }
-    track->stack.size += sizeof *zone;
+    if (zc_likely(is_usual(zones, decoder) && is_site(site, zones->last, event->id) &&
+                  has_room(zones->last)))
+        push(zones->last,
+             (struct open_zone){site, event->time, .cut = decoder->follower.restoring});
+    else
+        begin_any(zones, decoder, event);
 }
 
-/* Narrows a zone that ends to the filter. Returns its length, or 0 if none of it is left. */
-__attribute__((noinline)) static uint64_t clip(const struct filter *filter, struct open_zone *zone,
-                                               uint64_t end)
+ZC_HOT void pop(struct zone_track *track, struct open_zone *zone, uint64_t duration)
 {
-    enum coverage coverage = filter_clip(filter, &zone->begin, &end);
-    zone->cut |= coverage != COVERS_ALL;
-    return coverage == COVERS_NONE ? 0 : end - zone->begin;
+    track->stack.size -= sizeof *zone;
+    zone[-1].children += duration;
+}
+
+ZC_HOT void count(const struct open_zone *zone, uint64_t duration, bool cut)
+{
+    struct zone_stats *stats = zone->site->stats;
+    stats->self += duration - zone->children;
+    stats->total += zone->site->open ? 0 : duration;
+    if (zc_unlikely(cut))
+        stats->cut++;
+    else
+        histogram_add(&stats->durations, duration);
+}
+
+__attribute__((noinline)) static void end_any(struct zones *zones, const struct zc_decoder *decoder,
+                                              const struct zc_event *event)
+{
+    struct zone_track *track = select_track(zones, decoder->state.track);
+    struct open_zone *zone = stack_end(track) - 1;
+    struct site *site = zone->site;
+    uint64_t begin = zone->begin, end = event->time;
+    enum coverage coverage = zones->filter ? filter_clip(zones->filter, &begin, &end) : COVERS_ALL;
+    uint64_t duration = coverage == COVERS_NONE ? 0 : end - begin;
+    pop(track, zone, duration);
+    site->open -= !zone->hidden;
+    if (zone->hidden || !duration)
+        return;
+
+    if (!site->stats)
+        site->stats = allocated(zc_map_get(&zones->stats, site->location, sizeof *site->stats));
+    if (zones->tree)
+        zc_tree_node(zones->tree, zone->node)->self += duration - zone->children;
+    count(zone, duration, zone->cut || decoder->unwinding || coverage == COVERS_PART);
 }
 
 void zones_end(struct zones *zones, const struct zc_decoder *decoder, const struct zc_event *event)
 {
-    struct zone_track *track = current_track(zones, decoder);
-    track->stack.size -= sizeof(struct open_zone);
-    struct open_zone *zone = stack_end(track);
-    struct site *site = zone->site;
-    uint64_t duration = event->time - zone->begin;
-    if (zc_unlikely(zones->filter))
-        duration = clip(zones->filter, zone, event->time);
-
-    zone[-1].children += duration;
-    site->open -= !zone->hidden;
-    if (zc_unlikely(zone->hidden || !duration))
+    struct open_zone *zone =
+        zc_likely(is_usual(zones, decoder)) ? stack_end(zones->last) - 1 : NULL;
+    if (zc_unlikely(!zone || !zone->site->stats)) {
+        end_any(zones, decoder, event);
         return;
-
-    if (zc_unlikely(!site->stats))
-        site->stats = allocated(zc_map_get(&zones->stats, event->id, sizeof *site->stats));
-    struct zone_stats *stats = site->stats;
-    stats->self += duration - zone->children;
-    stats->total += site->open ? 0 : duration;
-    if (zones->tree)
-        zc_tree_node(zones->tree, zone->node)->self += duration - zone->children;
-    if (zc_unlikely(zone->cut || decoder->unwinding))
-        stats->cut++;
-    else
-        histogram_add(&stats->durations, duration);
+    }
+    uint64_t duration = event->time - zone->begin;
+    pop(zones->last, zone, duration);
+    zone->site->open--;
+    count(zone, duration, zone->cut | decoder->unwinding);
 }
 
 void zone_stats_free(struct zc_map *stats)
