@@ -382,6 +382,7 @@ void link_end(struct link *link)
         send_bytes(link, query, sizeof query);
     }
     link->phase = LINK_ENDING;
+    link->was_asked_to_end = true;
     restart_silence(link);
 }
 

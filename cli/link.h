@@ -36,6 +36,7 @@ struct link {
     enum link_phase phase;
     enum link_outcome outcome;
     char name[300]; /* HOST:PORT */
+    bool was_asked_to_end;
     bool on_demand; /* It is Tracy's own client, built to take one viewer after another. */
 
     struct zc_address address;

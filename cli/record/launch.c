@@ -1,6 +1,6 @@
 #include "cli/record/launch.h"
 
-#include "cli/command.h"
+#include "cli/access.h"
 
 #include <errno.h>
 #include <netinet/in.h>
@@ -30,18 +30,28 @@ void launch_reserve(struct zc_address *address)
     *address = (struct zc_address){"127.0.0.1", ntohs(local.sin_port)};
 }
 
-int launch(pid_t *pid, char **argv, const char *listen, bool divert_output)
+static bool set_environment(const struct zc_address *address)
 {
-    /* Any of these would keep us out. */
-    static const char *const remote[] = {"ZONECAST_CONNECT", "ZONECAST_TOKEN_FILE",
-                                         "ZONECAST_TLS_CERT", "ZONECAST_TLS_KEY",
-                                         "ZONECAST_TLS_CA"};
-    for (size_t i = 0; i < sizeof remote / sizeof *remote; i++)
-        unsetenv(remote[i]);
+    /* Any of these would keep us out, or all but one process. */
+    static const char *const unwanted[] = {"ZONECAST_CONNECT",  "ZONECAST_TOKEN_FILE",
+                                           "ZONECAST_TLS_CERT", "ZONECAST_TLS_KEY",
+                                           "ZONECAST_TLS_CA",   "TRACY_PORT"};
+    for (size_t i = 0; i < ZC_COUNT(unwanted); i++)
+        unsetenv(unwanted[i]);
 
+    /* Tracy's own client would give the process's memory to anyone on the network. */
+    return setenv("TRACY_ONLY_LOCALHOST", "1", true) == 0 &&
+           setenv("TRACY_ONLY_IPV4", "1", true) == 0 &&
+           setenv("ZONECAST_LISTEN", show_address(address).text, true) == 0 &&
+           (address->port ? setenv("TRACY_PORT", show("%d", address->port).text, true)
+                          : setenv("TRACY_NO_EXIT", "1", false)) == 0;
+}
+
+int launch(pid_t *pid, char **argv, const struct zc_address *address, bool divert_output)
+{
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
-    int error = setenv("ZONECAST_LISTEN", listen, 1) == 0 ? 0 : errno;
+    int error = set_environment(address) ? 0 : errno;
     if (!error && divert_output)
         error = posix_spawn_file_actions_adddup2(&actions, STDERR_FILENO, STDOUT_FILENO);
     if (!error)

@@ -13,10 +13,11 @@
 void launch_reserve(struct zc_address *address);
 
 /*
- * Starts the command with ZONECAST_LISTEN set to `listen`. With `divert_output`, its standard
- * output is our standard error. Returns 0; or says why not and returns the status that a shell has.
+ * Starts the command, for its profilers to listen at `address`. With port 0 each picks its own, and
+ * waits at its exit for a viewer. With `divert_output`, its standard output is our standard error.
+ * Returns 0; or says why not and returns the status that a shell has.
  */
-int launch(pid_t *pid, char **argv, const char *listen, bool divert_output);
+int launch(pid_t *pid, char **argv, const struct zc_address *address, bool divert_output);
 
 /* Returns the exit status in a status from wait(), or dies of the signal in it. */
 int launch_follow(int wait_status);

@@ -1,8 +1,11 @@
 command_sources += files(
   'collector.c',
+  'guests.c',
   'launch.c',
+  'listeners.c',
   'record.c',
   'recorder.c',
   'recording.c',
+  'supervisor.c',
 )
 command_dependencies += declare_dependency(link_with: stock_reader)

@@ -1,5 +1,6 @@
 #include "cli/access.h"
 #include "cli/record/collector.h"
+#include "cli/record/supervisor.h"
 
 enum {
     OPTION_SECONDS = OPTION_LONG_ONLY,
@@ -50,7 +51,9 @@ static int run(int argc, char **argv)
                      address);
     options.address = access_parse_remote(&record_command, address);
     options.tls = access_load(&record_command, &credentials);
-    int status = (accept ? collector_run : recorder_run)(&options);
+    int status = (accept            ? collector_run
+                  : options.command ? supervisor_run
+                                    : recorder_run)(&options);
     if (options.tls)
         options.tls->free(options.tls);
     return status;
@@ -65,10 +68,12 @@ const struct command record_command = {
             "\n"
             "Waits for the program at HOST:PORT (default 127.0.0.1:8086), and records its\n"
             "history and then its events until it ends. Ctrl-C finishes the file and leaves\n"
-            "the program running; a second Ctrl-C stops at once.\n"
+            "the program running; a second Ctrl-C stops at once. The program may have\n"
+            "zonecast, or Tracy's own client from 0.11.1 to 0.14.\n"
             "\n"
             "With --, starts COMMAND and records it, passes signals on to it, and ends with\n"
-            "its exit status.\n"
+            "its exit status. Further instrumented processes that it starts get new files:\n"
+            "beside run.zcast, run-1.zcast and on.\n"
             "\n"
             "With --accept, waits there for programs that have ZONECAST_CONNECT, until Ctrl-C\n"
             "or for --seconds. Each gets a new file: run.zcast stands for run-1.zcast and on.\n"

@@ -9,12 +9,12 @@ struct recorder_options {
     const char *path;
     bool may_replace;
     double seconds; /* 0 for no limit. */
-    char **command; /* To start and record; or null, to dial the address. */
+    char **command; /* To start and record; or null. */
     struct zc_address address;
     struct zc_tls *tls; /* Or null. */
 };
 
-/* Returns the exit status, or dies of the signal that the command died of. */
+/* Dials the address. Returns the exit status. */
 int recorder_run(const struct recorder_options *options);
 
 #endif

@@ -24,8 +24,10 @@ static void on_received(void *context, const uint8_t *frames, size_t size)
 {
     struct recording *recording = context;
     struct output *output = &recording->output;
-    recording->failed =
-        (!output->name && !recording->opening(recording)) || !output_write(output, frames, size);
+    if (!output->name && !recording->discards)
+        recording->failed = !recording->opening(recording);
+    if (output->name)
+        recording->failed = !output_write(output, frames, size);
     if (!output->kept && output->size > ZC_RECORDING_HEADER_SIZE) {
         recording->failed = !output_keep(output);
         recording->started(recording);
@@ -63,7 +65,7 @@ bool recording_conclude(struct recording *recording, const char *death)
             show_early_end(recording, death).text);
     if (output->kept)
         say("wrote %s: %s", output->name, recording_show_amount(recording).text);
-    else if (link->outcome == LINK_LOST)
+    else if (link->outcome == LINK_LOST && !recording->discards)
         say("%s closed the connection before it sent anything", link->name);
     labels_free(&recording->capture.labels);
     source_free(link->source);

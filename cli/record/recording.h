@@ -11,6 +11,7 @@ struct recording {
     bool (*opening)(struct recording *recording);
     void (*started)(struct recording *recording);
     void *owner;
+    bool discards; /* It gets no file. */
 
     struct link link;
     struct capture capture;
