@@ -285,6 +285,14 @@ static inline bool zc_is_on_timeline(enum zc_kind kind)
 /* In the value of a ZC_EV_GPU_BEGIN: it came during a pause, for repair to pair and omit. */
 static const uint64_t ZC_GPU_UNRECORDED = 1ULL << 32;
 
+/* The ids that the library chooses start here. They are still exact as doubles, as in JSON. */
+#define ZC_FIRST_CHOSEN_ID (1ULL << 52)
+
+static inline bool zc_is_chosen_id(uint64_t id)
+{
+    return id >= ZC_FIRST_CHOSEN_ID && id < 2 * ZC_FIRST_CHOSEN_ID;
+}
+
 /* The GPU that an event of theirs is about. */
 static inline uint8_t zc_gpu_of(const struct zc_event *event)
 {

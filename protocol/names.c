@@ -20,6 +20,8 @@ struct zc_names *zc_names_new(void)
         [ZC_STRING_TRACKS] = "(too many threads and fibers)",
         [ZC_STRING_BLANK] = "",
         [ZC_STRING_SECTIONS] = "Sections",
+        [ZC_STRING_ASYNC] = "Async spans",
+        [ZC_STRING_SPANS] = "Spans",
     };
     static const struct zc_location overflow = {.name = ZC_STRING_OVERFLOW,
                                                 .function = ZC_STRING_ZONECAST};

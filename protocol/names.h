@@ -21,6 +21,8 @@ enum {
     ZC_STRING_TRACKS, /* Names the track that threads or fibers share past a viewer's limit. */
     ZC_STRING_BLANK,  /* Empty too, for where 0 cannot be used. */
     ZC_STRING_SECTIONS,
+    ZC_STRING_ASYNC,
+    ZC_STRING_SPANS,
     ZC_STRING_FIRST = 16
 };
 

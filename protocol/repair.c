@@ -166,7 +166,7 @@ static bool repair_thread_event(struct zc_state *state, struct zc_event *event)
         state->track->time = event->time = zc_max(event->time, state->track->time);
         return true;
     case ZC_EV_COMPLETE:
-        return event->value < event->time || zc_drop(state);
+        return (event->id && event->value < event->time) || zc_drop(state);
     default: /* An annotation that zc_repair() found not to be for the innermost zone. */
         return !began_unseen(state) && zc_fault(state, ZC_FAULT_STRAY_ANNOTATION, event->id,
                                                 zc_max(event->time, state->track->time));

@@ -213,8 +213,8 @@ void zc_probe_flow(enum zc_flow_phase phase, uint64_t id, zc_probe probe, const 
 
 static uint64_t take_ids(uint64_t count)
 {
-    /* Relaxed: it publishes nothing. From here on they are still exact as doubles, as in JSON. */
-    static _Atomic uint64_t next = 1ULL << 52;
+    /* Relaxed: it publishes nothing. */
+    static _Atomic uint64_t next = ZC_FIRST_CHOSEN_ID;
     return atomic_fetch_add_explicit(&next, count, memory_order_relaxed);
 }
 

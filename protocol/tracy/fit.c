@@ -7,25 +7,16 @@
 #include "protocol/tracy/edges.h"
 #include "protocol/tracy/records.h"
 #include "protocol/tracy/subjects.h"
+#include "protocol/tracy/tracks.h"
 
 static const uint64_t HOUR = 3600 * 1000000000ULL;
 
 /* The viewer's times overflow at 2^47 ns, which is a few minutes more. */
 static const uint64_t SESSION_MAX = 39 * HOUR;
 
-enum {
-    /* The viewer has a 16-bit index for threads and fibers. Those past this share a track. */
-    TRACKS_MAX = 65000
-};
-
-static bool has_room_for_track(const struct zc_tracy *tracy)
-{
-    return tracy->thread_names.count + tracy->state.fibers.count < TRACKS_MAX;
-}
-
 static uint32_t fit_thread(struct zc_tracy *tracy, uint32_t id)
 {
-    if (!zc_map_find(&tracy->thread_names, id) && !has_room_for_track(tracy))
+    if (!zc_map_find(&tracy->thread_names, id) && !zc_tracy_has_room_for_track(tracy))
         id = ZC_TRACY_THREAD_OVERFLOW;
     zc_tracy_get(tracy, &tracy->thread_names, id, sizeof(uint32_t));
     return id;
@@ -33,8 +24,9 @@ static uint32_t fit_thread(struct zc_tracy *tracy, uint32_t id)
 
 ZC_HOT uint32_t fit_fiber(const struct zc_tracy *tracy, uint32_t name)
 {
-    return has_room_for_track(tracy) || zc_map_find(&tracy->state.fibers, name) ? name
-                                                                                : ZC_STRING_TRACKS;
+    return zc_tracy_has_room_for_track(tracy) || zc_map_find(&tracy->state.fibers, name)
+               ? name
+               : ZC_STRING_TRACKS;
 }
 
 static void note_thread_name(struct zc_tracy *tracy, uint32_t name)
@@ -96,6 +88,11 @@ ZC_HOT void send_to_subject(struct zc_tracy *tracy, struct zc_event event)
     case ZC_EV_CPU:
         zc_tracy_panel(tracy, &event);
         break;
+    case ZC_EV_INSTANT:
+    case ZC_EV_ASYNC_INSTANT:
+    case ZC_EV_FLOW_BEGIN ... ZC_EV_OBJECT:
+        zc_tracy_track_event(tracy, &event);
+        break;
     default:
         break;
     }
@@ -123,6 +120,21 @@ ZC_HOT void send(struct zc_tracy *tracy, const struct zc_event *event)
     case ZC_EV_ALLOC ... ZC_EV_DISCARD:
         zc_wire_advance(&tracy->wire, zc_tracy_memory(tracy, at, event));
         return;
+    case ZC_EV_ZONE_ARGUMENTS:
+        zc_wire_advance(&tracy->wire, zc_tracy_thread(tracy, at, tracy->state.thread->id));
+        zc_tracy_arguments(tracy, (struct zc_text){event->text, event->size});
+        return;
+    case ZC_EV_COUNTER_INT:
+    case ZC_EV_COUNTER_DOUBLE:
+        zc_tracy_counter(tracy, event);
+        return;
+    case ZC_EV_ASYNC_BEGIN:
+    case ZC_EV_ASYNC_END:
+        zc_tracy_async(tracy, event);
+        return;
+    case ZC_EV_INSTANT:
+    case ZC_EV_ASYNC_INSTANT:
+    case ZC_EV_FLOW_BEGIN ... ZC_EV_OBJECT:
     case ZC_EV_LOCK_WAIT ... ZC_EV_CPU:
     case ZC_EV_CHECKPOINT:
         send_to_subject(tracy, *event);
@@ -143,11 +155,12 @@ static void send_implied(void *tracy, const struct zc_event *event)
     send(tracy, event);
 }
 
-/* Plots and marks need only the log's order, and leave nothing open. Locks keep their own. */
+/* Plots and marks need only the log's order, and leave nothing open. Locks and counters keep their
+ * own. */
 ZC_HOT bool skips_repair(enum zc_kind kind)
 {
-    return (kind >= ZC_EV_PLOT_INT && kind <= ZC_EV_FRAME_MARK) ||
-           (kind >= ZC_EV_LOCK_WAIT && kind <= ZC_EV_LOCK_DESTROY);
+    return (kind >= ZC_EV_PLOT_INT && kind <= ZC_EV_FRAME_MARK) || kind == ZC_EV_COUNTER_INT ||
+           kind == ZC_EV_COUNTER_DOUBLE || (kind >= ZC_EV_LOCK_WAIT && kind <= ZC_EV_LOCK_DESTROY);
 }
 
 /* Passes on the reader's next event. Returns false if it is later than the viewer can show. */
@@ -202,6 +215,7 @@ static bool read_block(struct zc_tracy *tracy, struct zc_reader reader)
         switch (kind) {
 #define FIT(kind) fits = fit(tracy, &reader, kind)
             ZC_FREQUENT_KINDS(FIT);
+            ZC_FREQUENT_TRACK_KINDS(FIT);
         default:
             copy = reader;
             fits = fit_any(tracy, &copy, kind);
@@ -264,7 +278,8 @@ static void free_tracy(struct zc_speaker *speaker)
     zc_map_free(&tracy->gpus);
     zc_buffer_free(&tracy->image);
     zc_map_free(&tracy->sections);
-    zc_buffer_free(&tracy->lanes);
+    zc_buffer_free(&tracy->section_lanes.lanes);
+    zc_tracy_free_tracks(tracy);
     zc_map_free(&tracy->told);
     zc_texts_free(&tracy->texts);
     zc_tracy_symbols_free(tracy);

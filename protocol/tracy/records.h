@@ -49,15 +49,18 @@ ZC_HOT uint8_t *zc_tracy_stack(struct zc_tracy *tracy, uint8_t *at, uint32_t sta
     return zc_tracy_record(tracy, zc_tracy_stack_payload(tracy, at, stack), slot);
 }
 
+ZC_HOT uint8_t *zc_tracy_string_head(const struct zc_tracy *tracy, uint8_t *at, size_t size)
+{
+    if (tracy->dialect.packed && size <= UINT8_MAX)
+        return zc_put8(zc_tracy_record(tracy, at, ZC_T_SINGLE_STRING_DATA_8), (uint8_t)size);
+    return zc_put16(zc_tracy_record(tracy, at, ZC_T_SINGLE_STRING_DATA),
+                    (uint16_t)(size - (tracy->dialect.packed ? 256 : 0)));
+}
+
 /* Fills the viewer's string slot, for the record that follows. */
 ZC_HOT uint8_t *zc_tracy_string(const struct zc_tracy *tracy, uint8_t *at, struct zc_text text)
 {
-    if (tracy->dialect.packed && text.size <= UINT8_MAX)
-        at = zc_put8(zc_tracy_record(tracy, at, ZC_T_SINGLE_STRING_DATA_8), (uint8_t)text.size);
-    else
-        at = zc_put16(zc_tracy_record(tracy, at, ZC_T_SINGLE_STRING_DATA),
-                      (uint16_t)(text.size - (tracy->dialect.packed ? 256 : 0)));
-    return zc_copy(at, text.data, text.size);
+    return zc_copy(zc_tracy_string_head(tracy, at, text.size), text.data, text.size);
 }
 
 /* A record with a thread-clock time. In the enum, its 32-bit and 16-bit forms follow `wide`. */
@@ -107,9 +110,9 @@ ZC_HOT uint8_t *zc_tracy_zone_begin(struct zc_tracy *tracy, uint8_t *at,
     return zc_put64(at, zc_tracy_tick(tracy, event->time));
 }
 
-/* `ours` marks it as coming from the profiler, not the program. */
-ZC_HOT uint8_t *zc_tracy_message(struct zc_tracy *tracy, uint8_t *at, const struct zc_event *event,
-                                 bool ours)
+/* What follows a message's stack and text. */
+ZC_HOT uint8_t *zc_tracy_message_record(struct zc_tracy *tracy, uint8_t *at,
+                                        const struct zc_event *event, bool ours)
 {
     static const uint32_t severity_colors[] = {0x808080, 0xa8a8a8, 0, 0xffd040, 0xff6050, 0xff2020};
     uint32_t severity = (uint32_t)zc_min(event->id, ZC_TRACY_SEVERITY_FATAL);
@@ -118,14 +121,21 @@ ZC_HOT uint8_t *zc_tracy_message(struct zc_tracy *tracy, uint8_t *at, const stru
         color = severity_colors[severity];
 
     uint32_t stack = (uint32_t)event->value;
-    at = zc_tracy_stack(tracy, at, stack, ZC_T_CALLSTACK);
-    at = zc_tracy_string(tracy, at, (struct zc_text){event->text, event->size});
     at = zc_put64(
         zc_tracy_record(tracy, at, (stack ? ZC_T_MESSAGE_CALLSTACK : ZC_T_MESSAGE) + !!color),
         event->time);
     if (color)
         at = zc_put_color(at, color);
     return tracy->dialect.severities ? zc_put8(at, (uint8_t)(severity << 4 | ours)) : at;
+}
+
+/* `ours` marks it as coming from the profiler, not the program. */
+ZC_HOT uint8_t *zc_tracy_message(struct zc_tracy *tracy, uint8_t *at, const struct zc_event *event,
+                                 bool ours)
+{
+    at = zc_tracy_stack(tracy, at, (uint32_t)event->value, ZC_T_CALLSTACK);
+    at = zc_tracy_string(tracy, at, (struct zc_text){event->text, event->size});
+    return zc_tracy_message_record(tracy, at, event, ours);
 }
 
 /* The viewer cannot take handle 0, which only a damaged recording has. Nobody uses this one. */

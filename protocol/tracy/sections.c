@@ -1,32 +1,6 @@
-/* A viewer without sections gets them as zones, on as many lanes as overlap. */
+/* A viewer without sections gets them as zones on lanes. */
 #include "protocol/tracy/records.h"
 #include "protocol/tracy/subjects.h"
-
-enum {
-    LANES_MAX = 1024
-};
-
-/* A lane is the time of its last edge, or this while it has a zone open. */
-static const uint64_t LANE_BUSY = 1ULL << 63;
-
-/* Returns the number of a lane that is free at `time`, or LANES_MAX. */
-static uint32_t find_lane(struct zc_tracy *tracy, uint64_t time)
-{
-    const uint64_t *lanes = (const uint64_t *)tracy->lanes.data;
-    uint32_t count = (uint32_t)(tracy->lanes.size / sizeof *lanes);
-    for (uint32_t lane = 0; lane < count; lane++) {
-        if (lanes[lane] <= time)
-            return lane;
-    }
-    uint32_t *name = NULL;
-    if (count < LANES_MAX)
-        name =
-            zc_tracy_get(tracy, &tracy->thread_names, ZC_TRACY_THREAD_LANES + count, sizeof *name);
-    if (!name || !zc_buffer_append(&tracy->lanes, &time, sizeof time))
-        return LANES_MAX;
-    *name = ZC_STRING_SECTIONS;
-    return count;
-}
 
 static void annotate(struct zc_tracy *tracy, enum zc_record record, uint32_t name)
 {
@@ -39,11 +13,13 @@ static void send_as_zone(struct zc_tracy *tracy, uint32_t *lane, const struct zc
 {
     bool begins = event->kind == ZC_EV_SECTION_BEGIN;
     if (begins)
-        *lane = find_lane(tracy, event->time);
-    if (*lane == LANES_MAX)
+        *lane = zc_lanes_take(tracy, &tracy->section_lanes, ZC_STRING_SECTIONS, event->time);
+    if (!*lane)
         return;
-    ((uint64_t *)tracy->lanes.data)[*lane] = begins ? LANE_BUSY : event->time;
-    uint8_t *at = zc_tracy_thread(tracy, tracy->wire.at, ZC_TRACY_THREAD_LANES + *lane);
+    if (!begins)
+        zc_lanes_release(&tracy->section_lanes, *lane, event->time);
+    uint8_t *at =
+        zc_tracy_thread(tracy, tracy->wire.at, zc_lane(&tracy->section_lanes, *lane)->thread);
     at = zc_tracy_edge(tracy, at, begins ? ZC_T_ZONE_BEGIN : ZC_T_ZONE_END, event->time);
     zc_wire_advance(&tracy->wire, begins ? zc_put64(at, ZC_LOCATION_SECTION) : at);
     if (!begins)

@@ -6,6 +6,7 @@
  *   records.h  turns each event into records.
  *   edges.c    does both, faster, for runs of zone edges.
  *   subjects.h lists the files for locks, GPUs, images and the like.
+ *   tracks.h   draws counters, async spans, flows and arguments.
  *   answers.c  answers queries.
  *   symbols.c  sends stacks, and answers queries about code and source files.
  */
@@ -14,13 +15,18 @@
 
 #include "protocol/checkpoint.h"
 #include "protocol/speaker.h"
+#include "protocol/tracy/lanes.h"
 #include "protocol/tracy/symbols.h"
 #include "protocol/tracy/texts.h"
 #include "protocol/tracy/wire.h"
+#include "protocol/tracy/words.h"
 
 enum {
     /* Higher locations go out in full with each zone, under a limit of their own. */
     ZC_TRACY_STATIC_LOCATIONS = 32765,
+
+    /* The viewer has a 16-bit index for threads and fibers. Those past this share a track. */
+    ZC_TRACY_TRACKS_MAX = 65000,
 
     /* Threads that we invent, above any id that the kernel gives. */
     ZC_TRACY_THREAD_LANES = 0x7fff0000,
@@ -55,11 +61,18 @@ struct zc_tracy {
     uint64_t frames_with_images[256];
     struct zc_map sections; /* Each open one, to its id or lane as uint32_t. */
     uint32_t last_section;
-    struct zc_buffer lanes;
+    struct zc_lanes section_lanes;
     struct zc_map told;
     bool has_parameters;
     uint64_t invitation_time;
     uint64_t load_time;
+
+    /* For tracks.h. */
+    struct zc_lanes async_lanes;
+    struct zc_map complete_lanes; /* By thread. */
+    uint32_t lane_count;          /* Of all sets. */
+    bool has_run_out_of_lanes;
+    struct zc_captions captions;
 
     /* What the viewer adds the next delta of these kinds to. */
     uint64_t serial_clock;
@@ -95,6 +108,11 @@ ZC_HOT void *zc_tracy_get(struct zc_tracy *tracy, struct zc_map *map, uint64_t k
     if (zc_unlikely(!object))
         tracy->wire.out->failed = true;
     return object;
+}
+
+ZC_HOT bool zc_tracy_has_room_for_track(const struct zc_tracy *tracy)
+{
+    return tracy->thread_names.count + tracy->state.fibers.count < ZC_TRACY_TRACKS_MAX;
 }
 
 /* Starts a record, and returns where its fields go. */

@@ -143,7 +143,9 @@ static const char *take_thread_event(struct rules *rules, const struct zc_event 
     case ZC_EV_ASYNC_BEGIN ... ZC_EV_ASYNC_END:
         return take_async(rules, event);
     case ZC_EV_COMPLETE:
-        return event->value < event->time ? NULL : "a complete span begins after time 0";
+        return event->id && event->value < event->time
+                   ? NULL
+                   : "a complete span has a location, and begins after time 0";
     default:
         return take_track_event(rules, thread->fiber ? thread->fiber : thread, event);
     }
