@@ -70,6 +70,10 @@ ZC_HOT void send_to_subject(struct zc_tracy *tracy, struct zc_event event)
         break;
     case ZC_EV_CHECKPOINT: /* It follows a gap, and takes the locks that are still held. */
         zc_tracy_release_locks(tracy, 0);
+        zc_tracy_settle_schedule(tracy, tracy->schedule.clock);
+        break;
+    case ZC_EV_SAMPLE ... ZC_EV_HARDWARE_SAMPLE:
+        zc_tracy_schedule(tracy, &event);
         break;
     case ZC_EV_GPU_BEGIN ... ZC_EV_GPU_SYNC:
         zc_tracy_gpu(tracy, &event);
@@ -136,6 +140,7 @@ ZC_HOT void send(struct zc_tracy *tracy, const struct zc_event *event)
     case ZC_EV_ASYNC_INSTANT:
     case ZC_EV_FLOW_BEGIN ... ZC_EV_OBJECT:
     case ZC_EV_LOCK_WAIT ... ZC_EV_CPU:
+    case ZC_EV_SAMPLE ... ZC_EV_HARDWARE_SAMPLE:
     case ZC_EV_CHECKPOINT:
         send_to_subject(tracy, *event);
         return;
@@ -177,7 +182,7 @@ ZC_HOT bool fit(struct zc_tracy *tracy, struct zc_reader *reader, enum zc_kind k
         if (kind < ZC_EV_GPU_NEW || kind > ZC_EV_GPU_SYNC)
             event.time = tracy->origin;
     }
-    if (kind == ZC_EV_THREAD)
+    if (kind == ZC_EV_THREAD || kind == ZC_EV_SAMPLE || kind == ZC_EV_WAIT_STACK)
         event.id = fit_thread(tracy, event.id);
     if (kind == ZC_EV_FIBER_ENTER)
         event.id = fit_fiber(tracy, event.id);
@@ -250,6 +255,7 @@ static bool end(struct zc_speaker *speaker, uint64_t time)
     time = zc_min(time, tracy->origin + SESSION_MAX);
     zc_repair_unwind(&tracy->state, time);
     zc_tracy_release_locks(tracy, time);
+    zc_tracy_settle_schedule(tracy, time);
 
     /* These are the one kind of answer that the viewer does not wait for before it leaves. */
     if (tracy->frame_names_unasked)
@@ -281,6 +287,7 @@ static void free_tracy(struct zc_speaker *speaker)
     zc_buffer_free(&tracy->section_lanes.lanes);
     zc_tracy_free_tracks(tracy);
     zc_map_free(&tracy->told);
+    zc_map_free(&tracy->schedule.threads);
     zc_texts_free(&tracy->texts);
     zc_tracy_symbols_free(tracy);
     zc_free(tracy, sizeof *tracy);

@@ -9,6 +9,7 @@ protocol_sources += files(
   'lanes.c',
   'locks.c',
   'panel.c',
+  'scheduling.c',
   'sections.c',
   'sources.c',
   'symbols.c',

@@ -16,6 +16,7 @@
 #include "protocol/checkpoint.h"
 #include "protocol/speaker.h"
 #include "protocol/tracy/lanes.h"
+#include "protocol/tracy/scheduling.h"
 #include "protocol/tracy/symbols.h"
 #include "protocol/tracy/texts.h"
 #include "protocol/tracy/wire.h"
@@ -66,6 +67,7 @@ struct zc_tracy {
     bool has_parameters;
     uint64_t invitation_time;
     uint64_t load_time;
+    struct zc_tracy_schedule schedule;
 
     /* For tracks.h. */
     struct zc_lanes async_lanes;
