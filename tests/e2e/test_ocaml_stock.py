@@ -1,6 +1,7 @@
 """Tracy_client: what it records, and that it has none of the stock bindings' faults."""
 
 import itertools
+import re
 from collections import Counter
 
 import harness
@@ -14,7 +15,8 @@ MODULE = "Dune__exe__Stock"
 @ocaml.in_each_mode
 class Stock:
     def test_what_needs_no_viewer(self):
-        self.assertEqual(self.output_of(*self.command("test/unwatched")), "")
+        saved = re.compile('zonecast: a zone "slow" took .*; saved the history to .*\n')
+        self.assertEqual(self.output_of(*self.command("test/unwatched"), stderr=saved), "")
 
     def test_every_function(self):
         capture = self.play("stock", "everything")

@@ -114,6 +114,24 @@ let formats_only_while_recording () =
   check "starts again" (Zonecast.start ~listen:"off" ~history:"0" () = Ok ());
   check "does not format without a history or a viewer" (times_formatted () = 0)
 
+let writes_files () =
+  let reserve () = Filename.temp_file "zonecast" ".zcast" in
+  let file = reserve () and path = reserve () and save_file = reserve () in
+  check "has no history to save" (Zonecast.save ~path () = Error "There is no history");
+  Zonecast.stop ();
+  check "starts a recording" (Zonecast.start ~listen:"off" ~file ~save_file ~save_max:1 () = Ok ());
+  check "saves" (Zonecast.save ~seconds:5. ~path () = Ok 0);
+  check "refuses a negative limit" (Result.is_error (Zonecast.save_on_slow_frame (-1.)));
+  check "takes a limit" (Zonecast.save_on_slow_zone ~name:"slow" 1e-9 = Ok ());
+  T.with_ ~__FILE__ ~__LINE__ "slow" (fun _ -> Gc.full_major ());
+  Zonecast.stop ();
+  [ file; path; save_file ]
+  |> List.iter (fun name ->
+         let channel = open_in_bin name in
+         check "writes a recording" (really_input_string channel 6 = "\x89ZCAST");
+         close_in channel;
+         Sys.remove name)
+
 let () =
   check "starts" (Zonecast.start ~listen:"off" ~history:"1M" ~spill:"1M" () = Ok ());
   check "starts only once" (Zonecast.start () = Error Already_running);
@@ -128,4 +146,5 @@ let () =
   let { Zonecast.drops; repairs; history_bytes; _ } = Zonecast.stats () in
   check "nothing was lost or mended" (drops = 0 && repairs = 0 && history_bytes > 0);
   formats_only_while_recording ();
+  writes_files ();
   exit (min !failures 1)
