@@ -62,23 +62,27 @@ static bool store_user(struct zc_lock_state *lock, struct user user)
     return room != NULL;
 }
 
-/* Sends an event that needs no repair, on behalf of a thread. */
+/* Sends an event that needs no repair, on behalf of a thread that exists. */
 static void send_as(struct zc_state *state, uint32_t thread, enum zc_kind kind, uint64_t number,
                     const struct zc_lock_state *lock)
 {
     uint32_t current = state->thread ? state->thread->id : thread;
     ZC_IMPLY(state, .kind = ZC_EV_THREAD, .id = thread);
-    if (state->thread)
-        ZC_SEND(state->implied, .kind = kind, .id = lock->location, .time = lock->time,
-                .value = number);
+    ZC_SEND(state->implied, .kind = kind, .id = lock->location, .time = lock->time,
+            .value = number);
     ZC_IMPLY(state, .kind = ZC_EV_THREAD, .id = current);
 }
 
-/* Ends the holds of all threads but `keeper` that stand in the way of a hold in `mode`. */
-static void displace(struct zc_state *state, struct zc_lock_state *lock, uint64_t number,
+/*
+ * Ends the holds of all threads but `keeper` that stand in the way of a hold in `mode`. Fails if
+ * one of those has exited, and there is no memory to speak for it.
+ */
+static bool displace(struct zc_state *state, struct zc_lock_state *lock, uint64_t number,
                      enum mode mode, uint32_t keeper)
 {
     if (lock->holds && lock->owner != keeper) {
+        if (!zc_state_thread(state, keeper ? keeper : lock->owner))
+            return false;
         struct user owner = load_user(lock, lock->owner);
         owner.late_releases[EXCLUSIVE] += lock->holds;
         store_user(lock, owner);
@@ -93,10 +97,13 @@ static void displace(struct zc_state *state, struct zc_lock_state *lock, uint64_
         struct user *user = &users_begin(lock)[i];
         if (!user->shared_holds || user->thread == keeper)
             continue;
+        if (!zc_state_thread(state, user->thread))
+            return false;
         user->late_releases[SHARED] += user->shared_holds;
         user->shared_holds = 0;
         send_as(state, user->thread, ZC_EV_LOCK_RELEASE_SHARED, number, lock);
     }
+    return true;
 }
 
 static bool wait(struct zc_lock_state *lock, enum mode mode, uint32_t thread)
@@ -111,11 +118,10 @@ static bool wait(struct zc_lock_state *lock, enum mode mode, uint32_t thread)
 static bool obtain(struct zc_state *state, struct zc_lock_state *lock, uint64_t number,
                    enum mode mode, uint32_t thread)
 {
-    if (lock->holds || lock->users.size > sizeof(struct user) ||
-        (lock->users.size && users_begin(lock)->thread != thread))
-        displace(state, lock, number, mode, thread);
-    if (!state->thread)
-        return false;
+    bool is_used = lock->holds || lock->users.size > sizeof(struct user) ||
+                   (lock->users.size && users_begin(lock)->thread != thread);
+    if (is_used && !displace(state, lock, number, mode, thread))
+        return zc_drop(state);
 
     struct user user = load_user(lock, thread);
     user.waiting[mode] = false;
@@ -177,7 +183,8 @@ bool zc_locks_repair(struct zc_state *state, struct zc_event *event)
         lock->name = event->aux;
         return true;
     case ZC_EV_LOCK_DESTROY:
-        displace(state, lock, event->value, EXCLUSIVE, 0);
+        if (!displace(state, lock, event->value, EXCLUSIVE, 0))
+            return zc_drop(state);
         zc_buffer_free(&lock->users);
         zc_map_remove(&state->locks, event->value);
         return true;

@@ -149,7 +149,8 @@ Test(properties, every_dialect_carries_each_event_that_it_need_not_make_up)
     struct trace all = valid_sequence(3, 10000);
     struct trace in = {0};
     for (size_t i = 0; i < all.count; i++) {
-        if (all.events[i].kind != ZC_EV_DROPS) /* It would come as one more message. */
+        /* These would come as more messages. */
+        if (all.events[i].kind != ZC_EV_DROPS && !is_drawn_as_another(all.events[i].kind))
             trace_add(&in, &all.events[i]);
     }
     struct zc_capture *capture = capture_new(NULL, 64 * MIB, 0);
@@ -255,7 +256,8 @@ static void check_edges(struct zc_names *names, int manner, size_t choice_count)
         struct zc_event event =
             manner < 0 ? any_event(&choices, &now) : busy_event(&choices, &now, (uint8_t)manner);
         /* Before protocol 82, a viewer would get a section as edges. */
-        if (event.kind != ZC_EV_THREAD_EXIT && event.kind != ZC_EV_SECTION_BEGIN)
+        if (event.kind != ZC_EV_THREAD_EXIT && event.kind != ZC_EV_SECTION_BEGIN &&
+            !is_drawn_as_another(event.kind))
             zc_repair_imply(&state, event);
     }
     zc_repair_unwind(&state, now);

@@ -1,5 +1,6 @@
 #include "tests/unit/support/program.h"
 
+#include "protocol/arguments.h"
 #include "tests/unit/support/capture.h"
 #include "tests/unit/support/trace.h"
 
@@ -34,6 +35,58 @@ static uint64_t any_value(struct choices *choices)
     return CHOOSE_FROM(choices, values);
 }
 
+bool is_drawn_as_another(enum zc_kind kind)
+{
+    return kind == ZC_EV_INSTANT || (kind >= ZC_EV_ASYNC_BEGIN && kind <= ZC_EV_OBJECT);
+}
+
+/* The arguments of every type, cut anywhere; or bytes that are none. */
+static void add_arguments(struct choices *choices, struct zc_event *event)
+{
+    static uint8_t packed[ZC_TEXT_MAX];
+    static const char long_text[40000] = {[0 ... 39999] = 'x'};
+    uint8_t *at = packed;
+    uint8_t choice = choose_byte(choices);
+    if (choice >= 224)
+        add_text(choices, event);
+    if (choice >= 224 || choice < 96)
+        return;
+    for (uint64_t type = 0; type < ZC_ARGUMENT_TYPES; type++)
+        at = zc_argument_pack(
+            at, &(struct zc_argument){
+                    type, NAME_ALPHA + type % 3, UINT64_MAX / (type + 1), {"text", 4}});
+    zc_argument_pack(
+        at, &(struct zc_argument){ZC_ARGUMENT_STRING, 0, 0, {long_text, sizeof long_text}});
+    event->text = (const char *)packed;
+    event->size = choice == 223 ? ZC_TEXT_MAX : choice - 96;
+}
+
+static struct zc_event any_track_event(struct choices *choices, uint64_t *now)
+{
+    static const enum zc_kind kinds[] = {
+        ZC_EV_ASYNC_BEGIN, ZC_EV_ASYNC_BEGIN, ZC_EV_ASYNC_BEGIN,    ZC_EV_ASYNC_END,
+        ZC_EV_ASYNC_END,   ZC_EV_ASYNC_END,   ZC_EV_ASYNC_INSTANT,  ZC_EV_ZONE_ARGUMENTS,
+        ZC_EV_INSTANT,     ZC_EV_COUNTER_INT, ZC_EV_COUNTER_DOUBLE, ZC_EV_FLOW_BEGIN,
+        ZC_EV_FLOW_END,    ZC_EV_COMPLETE,    ZC_EV_BLOB,           ZC_EV_OBJECT,
+    };
+    static const uint32_t locations[] = {OUTER, OUTER, MIDDLE, 40000, 0};
+    static const uint64_t numbers[] = {0,   1,   2,
+                                       233, 466, UINT64_MAX}; /* 0 and 233 are neighbours. */
+    struct zc_event event = {.kind = CHOOSE_FROM(choices, kinds)};
+    event.id = CHOOSE_FROM(choices, locations);
+    if (event.kind != ZC_EV_ZONE_ARGUMENTS) {
+        event.time = any_time(choices, now);
+        event.value = CHOOSE_FROM(choices, numbers);
+    }
+    if (event.kind == ZC_EV_COUNTER_INT || event.kind == ZC_EV_COUNTER_DOUBLE) {
+        event.id = NAME_ALPHA;
+        event.value = any_value(choices);
+    } else {
+        add_arguments(choices, &event);
+    }
+    return event;
+}
+
 static enum zc_kind kind_for(uint8_t choice)
 {
     static const enum zc_kind common[] = {ZC_EV_ZONE_BEGIN, ZC_EV_ZONE_END, ZC_EV_ZONE_BEGIN,
@@ -66,6 +119,9 @@ struct zc_event any_event(struct choices *choices, uint64_t *now)
             event.time = any_time(choices, now);
         return event;
     }
+
+    if (choice >= 88 && choice < 112)
+        return any_track_event(choices, now);
 
     struct zc_event event = {.kind = kind_for(choice)};
     switch (event.kind) {

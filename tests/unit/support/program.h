@@ -14,6 +14,9 @@ struct zc_event any_event(struct choices *choices, uint64_t *now);
  */
 struct zc_event busy_event(struct choices *choices, uint64_t *now, uint8_t manner);
 
+/* Whether a Tracy viewer gets events of this kind as zones or messages of another. */
+bool is_drawn_as_another(enum zc_kind kind);
+
 /* Parts of any_event(). This event has no time yet. */
 struct zc_event any_resource_event(struct choices *choices);
 uint32_t any_stack(struct choices *choices);
