@@ -36,6 +36,23 @@ static void try_size(const char *text)
         REQUIRE(size == strtoull(text, NULL, 10));
 }
 
+/* Any list leaves limits that can be found, and a pattern's text is never taken for its marks. */
+static void try_file_settings(const char *text)
+{
+    struct zc_limits limits = {0};
+    zc_parse_limits(&limits, true, text);
+    for (const struct zc_limit *limit = limits.all; limit < limits.all + limits.count; limit++)
+        REQUIRE(limit->nanoseconds &&
+                zc_limits_find(&limits, true, zc_text_of(limit->name)) == limit);
+
+    char pattern[PATH_MAX];
+    char one[PATH_MAX];
+    char other[PATH_MAX];
+    if (zc_anchor_path(pattern, zc_text_of(text)) == 0 && zc_expand_path(one, pattern, 1) &&
+        zc_expand_path(other, pattern, UINT32_MAX))
+        REQUIRE(*one == '/' && zc_path_has_pid(pattern) == (strcmp(one, other) != 0));
+}
+
 /* What is accepted has the token's digits in it. */
 static void try_token(const char *text, const uint8_t *data, size_t size)
 {
@@ -73,6 +90,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     unsetenv("TRACY_PORT");
     try_address(text);
     try_size(text);
+    try_file_settings(text);
     try_token(text, data, size);
     try_options((struct zc_options){.connect = text, .announce = text, .listen = "off"});
     try_options((struct zc_options){.listen = "off", .token_file = text});
@@ -80,6 +98,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
         (struct zc_options){.listen = "off", .tls_cert = text, .tls_key = "k", .tls_ca = "c"});
     try_options((struct zc_options){.listen = text, .history = "0", .spill = "0"});
     try_options((struct zc_options){.listen = "off", .history = text, .spill = text});
+    try_options((struct zc_options){.listen = "off", .file = text, .save_file = text});
+    try_options((struct zc_options){.listen = "off", .slow_frame = text, .slow_zone = text});
+    try_options((struct zc_options){.listen = "off", .save_seconds = text, .save_max = text});
 
     /* Not setenv(), which keeps every value for ever. */
     static char variable[512];

@@ -116,6 +116,53 @@ Test(settings, sizes_as_people_mistype_them)
     }
 }
 
+Test(settings, times_as_people_type_them)
+{
+    static const struct {
+        const char *text;
+        uint64_t nanoseconds;
+    } cases[] = {{"16.7ms", 16700000},
+                 {"2 s", 2000000000},
+                 {".5S", 500000000},
+                 {"250us", 250000},
+                 {"250µs", 250000},
+                 {"1min", 60000000000},
+                 {"0", 0}};
+    uint64_t time;
+    for (size_t i = 0; i < ZC_COUNT(cases); i++) {
+        cr_assert(zc_parse_duration(zc_text_of(cases[i].text), 0, &time), "%s", cases[i].text);
+        cr_assert_eq(time, cases[i].nanoseconds, "%s", cases[i].text);
+    }
+    static const char *const bad[] = {"", "33", "ms", "-1s", "1e3ms", "1,5s", "0.1ns", "5 fps"};
+    for (size_t i = 0; i < ZC_COUNT(bad); i++)
+        cr_assert(!zc_parse_duration(zc_text_of(bad[i]), 0, &time), "%s", bad[i]);
+}
+
+Test(settings, a_list_of_limits_is_taken_whole_or_not_at_all)
+{
+    const struct zc_limits *limits = &settings.files.limits;
+    setenv("ZONECAST_SLOW_FRAME", "33ms, a=b = 1s, 40ms,", 1);
+    setenv("ZONECAST_SLOW_ZONE", "load=5ms,draw=33", 1);
+    cr_assert(load((struct zc_options){0}) == 0 && limits->count == 2);
+    cr_assert(strstr(said, "ZONECAST_SLOW_ZONE") && strstr(said, "with units"), "%s", said);
+    cr_assert_eq(zc_limits_find(limits, true, zc_text_of(""))->nanoseconds, 40000000);
+    cr_assert_eq(zc_limits_find(limits, true, zc_text_of("a=b"))->nanoseconds, 1000000000);
+    cr_assert_eq(load((struct zc_options){.slow_zone = "soon"}), -EINVAL);
+}
+
+Test(settings, a_files_name_is_never_cut_short)
+{
+    char name[PATH_MAX + 1] = "/";
+    memset(name + 1, 'n', 1000);
+    cr_assert(load((struct zc_options){.file = name}) == 0 && !settings.files.follows_forks);
+    cr_assert_str_eq(settings.files.path, name);
+    memset(name + 1, 'n', PATH_MAX - 1);
+    cr_assert(load((struct zc_options){.file = name}) == -EINVAL && strstr(said, "too long"));
+    cr_assert(load((struct zc_options){.file = "a%%p"}) == 0 && !settings.files.follows_forks);
+    cr_assert(load((struct zc_options){.file = "a%p"}) == 0 && settings.files.follows_forks);
+    cr_assert(load((struct zc_options){.file = "off"}) == 0 && !*settings.files.path);
+}
+
 Test(settings, the_defaults)
 {
     cr_assert_eq(load((struct zc_options){0}), 0);
