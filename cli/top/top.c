@@ -148,8 +148,11 @@ static int watch(struct top *top, const struct zc_address *address, struct zc_tl
     struct source *source = source_new((struct zc_sink){take, top});
     top->loop = allocated(EV_DEFAULT);
     top->model.profile.capture.decoder = source->decoder;
-    top->link = (struct link){
-        .loop = top->loop, .source = source, .received = on_received, .closed = on_closed};
+    top->link = (struct link){.loop = top->loop,
+                              .source = source,
+                              .names_only = true,
+                              .received = on_received,
+                              .closed = on_closed};
     link_open(&top->link, address, tls, REDIAL_INTERVAL);
 
     ev_io_init(&top->keys, on_keys, STDIN_FILENO, EV_READ);
