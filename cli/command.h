@@ -25,6 +25,7 @@ struct command {
 };
 
 extern const struct command record_command, report_command, dump_command, serve_command;
+extern const struct command export_command;
 extern const struct command list_command, top_command, token_command, tunnel_command;
 
 /* getopt_long() that answers --help and refuses a bad option by itself, and then exits. */
