@@ -24,7 +24,8 @@ static struct zc_event any_fields(struct choices *choices, uint64_t previous_tim
         event.kind = choose_byte(choices) % 2 ? ZC_EV_ZONE_BEGIN : ZC_EV_ZONE_END;
     uint64_t step = any_number(choices, choose_byte(choices) % 2 ? 64 : 16);
     event.time = choose_byte(choices) % 4 ? previous_time + step : previous_time - step;
-    if (event.kind == ZC_EV_ZONE_BEGIN || event.kind > ZC_EV_ZONE_VALUE)
+    if (event.kind == ZC_EV_ZONE_BEGIN ||
+        (event.kind > ZC_EV_ZONE_VALUE && event.kind != ZC_EV_ZONE_ARGUMENTS))
         event.id = (uint32_t)any_number(choices, 32);
     if (event.kind > ZC_EV_ZONE_BEGIN) {
         event.aux = (uint32_t)any_number(choices, 32);

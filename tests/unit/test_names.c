@@ -41,7 +41,7 @@ Test(names, a_label_is_the_name_or_else_the_function)
 Test(names, any_number_may_be_looked_up)
 {
     const uint64_t undefined[] = {
-        7, 50, ZC_STRINGS_MAX, (1ULL << 32) + NAME_ALPHA, (1ULL << 32) + OUTER, UINT64_MAX};
+        15, 50, ZC_STRINGS_MAX, (1ULL << 32) + NAME_ALPHA, (1ULL << 32) + OUTER, UINT64_MAX};
     cr_assert(zc_names_define_string(names, 100, zc_text_of("after a hole")));
     for (size_t i = 0; i < ZC_COUNT(undefined); i++) {
         cr_assert_str_eq(zc_names_string(names, undefined[i]).data, "(unknown)");
