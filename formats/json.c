@@ -110,6 +110,19 @@ void zc_json_text(struct zc_json *json, const char *key, struct zc_text text)
     advance(json, to);
 }
 
+void zc_json_key(struct zc_json *json, struct zc_text key)
+{
+    zc_json_text(json, NULL, key);
+    advance(json, append(reserve(json), ":"));
+    json->needs_comma = false;
+}
+
+void zc_json_break(struct zc_json *json)
+{
+    advance(json, append(start_value(json, NULL), "\n"));
+    json->needs_comma = false;
+}
+
 void zc_json_string(struct zc_json *json, const char *key, const char *string)
 {
     zc_json_text(json, key, zc_text_of(string));
@@ -152,27 +165,78 @@ void zc_json_null(struct zc_json *json, const char *key)
     write_literal(json, key, "null");
 }
 
-static void write_integer(struct zc_json *json, const char *key, bool negative, uint64_t magnitude)
+/* With zeros in front, if it has fewer than `least` digits. */
+static char *write_digits(char *to, uint64_t value, int least)
 {
-    char digits[24];
-    char *first = digits + sizeof digits;
-    *--first = '\0';
-    do
-        *--first = (char)('0' + magnitude % 10);
-    while (magnitude /= 10);
-    if (negative)
-        *--first = '-';
-    write_literal(json, key, first);
+    static const char pairs[] = "00010203040506070809101112131415161718192021222324"
+                                "25262728293031323334353637383940414243444546474849"
+                                "50515253545556575859606162636465666768697071727374"
+                                "75767778798081828384858687888990919293949596979899";
+    int size = 1;
+    for (uint64_t limit = 10; size < 20 && value >= limit; limit *= 10)
+        size++;
+    char *end = to + (size < least ? least : size);
+    char *at = end;
+    for (; at - to >= 2; value /= 100)
+        memcpy(at -= 2, pairs + value % 100 * 2, 2);
+    if (at != to)
+        *to = (char)('0' + value);
+    return end;
+}
+
+static char *write_decimal(char *to, uint64_t whole, uint64_t fraction, int digits)
+{
+    to = write_digits(to, whole, 1);
+    if (!fraction)
+        return to;
+    *to++ = '.';
+    to = write_digits(to, fraction, digits);
+    while (to[-1] == '0')
+        to--;
+    return to;
 }
 
 void zc_json_uint(struct zc_json *json, const char *key, uint64_t value)
 {
-    write_integer(json, key, false, value);
+    advance(json, write_digits(start_value(json, key), value, 1));
 }
 
 void zc_json_int(struct zc_json *json, const char *key, int64_t value)
 {
-    write_integer(json, key, value < 0, value < 0 ? 0 - (uint64_t)value : (uint64_t)value);
+    char *to = append(start_value(json, key), value < 0 ? "-" : "");
+    advance(json, write_digits(to, value < 0 ? 0 - (uint64_t)value : (uint64_t)value, 1));
+}
+
+void zc_json_decimal(struct zc_json *json, const char *key, uint64_t whole, uint64_t fraction,
+                     int digits)
+{
+    advance(json, write_decimal(start_value(json, key), whole, fraction, digits));
+}
+
+/*
+ * For a size from 0.01 up to 1e15, gives what write_real() would, much sooner. The
+ * value is mantissa / 2^shift, and it reads back from whatever is nearer than half a unit of that.
+ * A power of two has a nearer neighbour below, but in this range it has 15 digits at most.
+ */
+static char *write_ordinary(char *to, double value)
+{
+    uint64_t bits = zc_load64(&value);
+    uint64_t mantissa = (bits & ((1ULL << 52) - 1)) | 1ULL << 52;
+    unsigned shift = 1075 - (bits >> 52 & 0x7ff);
+    uint64_t whole = mantissa >> shift;
+    uint64_t rest = mantissa - (whole << shift);
+
+    int digits = 0;
+    uint64_t scale = 1;
+    for (; (__uint128_t)mantissa * scale >> shift < 100000000000000; scale *= 10)
+        digits++;
+    for (;; digits++, scale *= 10) {
+        __uint128_t exact = (__uint128_t)rest * scale;
+        uint64_t fraction = (uint64_t)((exact + (1ULL << (shift - 1))) >> shift);
+        __uint128_t rounded = (__uint128_t)fraction << shift;
+        if (2 * (rounded > exact ? rounded - exact : exact - rounded) < scale)
+            return write_decimal(append(to, value < 0 ? "-" : ""), whole, fraction, digits);
+    }
 }
 
 static void write_real(struct zc_json *json, const char *key, double value, bool is_float)
@@ -191,7 +255,12 @@ static void write_real(struct zc_json *json, const char *key, double value, bool
 
 void zc_json_double(struct zc_json *json, const char *key, double value)
 {
-    write_real(json, key, value, false);
+    if (fabs(value) >= 0.01 && fabs(value) < 1e15)
+        advance(json, write_ordinary(start_value(json, key), value));
+    else if (value == 0)
+        write_literal(json, key, signbit(value) ? "-0" : "0");
+    else
+        write_real(json, key, value, false);
 }
 
 void zc_json_float(struct zc_json *json, const char *key, float value)

@@ -27,6 +27,12 @@ struct zc_json {
 void zc_json_open(struct zc_json *json, const char *key, char bracket);
 void zc_json_close(struct zc_json *json, char bracket);
 
+/* A key of any text, for the next value, whose own `key` is then null. */
+void zc_json_key(struct zc_json *json, struct zc_text key);
+
+/* Starts a new line for the next value. */
+void zc_json_break(struct zc_json *json);
+
 /* A byte that is not UTF-8 becomes U+FFFD. */
 void zc_json_text(struct zc_json *json, const char *key, struct zc_text text);
 void zc_json_string(struct zc_json *json, const char *key, const char *string);
@@ -39,6 +45,10 @@ void zc_json_bool(struct zc_json *json, const char *key, bool value);
 void zc_json_null(struct zc_json *json, const char *key);
 void zc_json_uint(struct zc_json *json, const char *key, uint64_t value);
 void zc_json_int(struct zc_json *json, const char *key, int64_t value);
+
+/* `whole`, a point, and `fraction` in as many `digits`: at most 24, and without the last zeros. */
+void zc_json_decimal(struct zc_json *json, const char *key, uint64_t whole, uint64_t fraction,
+                     int digits);
 
 /* These read back as the same value. JSON has no "NaN", "Infinity" or "-Infinity" but as strings.
  */

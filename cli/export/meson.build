@@ -1,1 +1,16 @@
-command_sources += files('destination.c')
+command_sources += files(
+  'board.c',
+  'counters.c',
+  'destination.c',
+  'export.c',
+  'gpus.c',
+  'holds.c',
+  'inputs.c',
+  'kernel.c',
+  'merge.c',
+  'names.c',
+  'slices.c',
+  'spans.c',
+  'translate.c',
+  'walk.c',
+)

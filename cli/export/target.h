@@ -8,7 +8,8 @@
 struct export_job {
     const char *out; /* A path, or "-". It is none of the inputs. */
     bool force;
-    char *const *inputs; /* One or more. */
+    bool legacy_switches; /* For FXT. */
+    char *const *inputs;  /* One or more. */
     size_t input_count;
 };
 
