@@ -45,8 +45,8 @@ struct zc_settings {
 };
 
 /*
- * Directs diagnostics as the options say, and gives one for each bad value. A bad size in the
- * environment is replaced by the default; anything else that is bad gives -EINVAL.
+ * Directs diagnostics as the options say, and gives one for each bad value. A bad option, or a bad
+ * variable about access, gives -EINVAL. Any other variable is replaced by the default.
  */
 int zc_settings_load(struct zc_settings *settings, const struct zc_options *given);
 
