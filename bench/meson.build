@@ -28,23 +28,38 @@ if bench_stock_prefix != ''
     link_args: ['-Wl,--enable-new-dtags', '-Wl,-rpath,' + bench_stock_prefix / 'lib'],
   )
   bench_programs += {'stock': ['abi', bench_stock]}
-
-  add_languages('cpp', native: false)
-  executable(
-    'workload-macro',
-    'interfaces/macro.cpp',
-    cpp_args: ['-DTRACY_ENABLE', '-DTRACY_IMPORTS', '-DNDEBUG',
-               '-isystem', bench_stock_prefix / 'include/tracy'],
-    link_whole: bench_driver,
-    dependencies: [bench_stock, threads],
-    override_options: bench_options,
-  )
 endif
 
+# Each program's source, and what it is built with.
+bench_workloads = {
+  'facade': ['facade.c', zonecast_dep],
+  'scoped': ['macro.cpp', [zonecast_dep, declare_dependency(compile_args: '-DTRACY_FIBERS')]],
+}
 foreach name, parts : bench_programs
+  bench_workloads += {name: [parts[0] + '.c', parts[1]]}
+endforeach
+
+foreach name, prefix : {'macro': bench_stock_prefix, 'macro14': get_option('stock14_prefix')}
+  if prefix != ''
+    bench_workloads += {name: ['macro.cpp', declare_dependency(
+      compile_args: ['-DTRACY_IMPORTS', '-isystem', prefix / 'include/tracy'],
+      dependencies: cc.find_library('TracyClient', dirs: prefix / 'lib'),
+      link_args: '-Wl,-rpath,' + prefix / 'lib',
+    )]}
+  endif
+endforeach
+
+bench_lttng = dependency('lttng-ust', version: '>= 2.13', required: false)
+if bench_lttng.found()
+  bench_workloads += {'lttng': ['lttng.c', bench_lttng]}
+endif
+
+add_languages('cpp', native: false)
+foreach name, parts : bench_workloads
   executable(
     'workload-' + name,
-    'interfaces' / parts[0] + '.c',
+    'interfaces' / parts[0],
+    cpp_args: ['-DTRACY_ENABLE', '-DNDEBUG'],
     link_whole: bench_driver,
     dependencies: [parts[1], threads],
     override_options: bench_options,
@@ -73,6 +88,6 @@ foreach name, library : {'native': zonecast_dep, 'floor': []}
   )
 endforeach
 
-foreach part : ['dropin', 'export', 'files', 'report', 'sampling', 'stock', 'tracks']
+foreach part : ['export', 'files', 'report', 'sampling', 'stock', 'tracks']
   subdir(part)
 endforeach

@@ -2,14 +2,14 @@
 """Measures zonecast beside Tracy's stock client, and says which speed targets are met.
 
 Each case is written once (cases/) and compiled for each interface (interfaces/), at -O2, against
-shared libraries with their default settings. The stock client's system tracing is off, which only
-favours it. A case has two shapes: an empty loop, and a seeded mix of 256 names, changing texts and
+shared libraries with their default settings. Neither client samples: that costs by the second,
+and is measured by itself. A case has two shapes: an empty loop, and a seeded mix of 256 names, changing texts and
 values, irregular nesting and irregular work. The floor is the same code, in the same process, with
 a bare clock read for each timestamp; it has the same malloc and pthread mutex, and two reads for a
 hold. Overhead is CPU time above the floor.
 
 For each case, shape and thread count, every contender gets a process and a peer on loopback. Each
-plays the same rounds of warm-up, which leave out start-up, the growth of queues, and the page
+plays rounds of warm-up, which leave out start-up, the growth of queues, and the page
 faults of zonecast's history as it first fills; `--warm-up 1` counts those faults. Then the
 contenders take turns at rounds, each just after a round of its own floor, and medians are shown.
 
@@ -78,7 +78,7 @@ def parse_arguments() -> argparse.Namespace:
     add_filter("--shape", SHAPES)
     add_filter("--client", [each.name for each in CONTENDERS])
     add = parser.add_argument
-    add("--threads", type=thread_counts, default=[1, 2, 8], metavar="N,M", help="default 1,2,8")
+    add("--threads", type=thread_counts, default=[1, 2, 64], metavar="N,M", help="default 1,2,64")
     add("--repeats", type=at_least(1), default=5, metavar="N", help="rounds; default 5")
     add("--warm-up", type=at_least(1), default=18, metavar="ROUNDS", help=WARM_UP_HELP)
     add("--ops", type=at_least(1000), default=10**6, metavar="N", help="a round; default 1000000")
@@ -111,7 +111,8 @@ def contenders_for(case: Case, plan: Plan) -> list[Contender]:
 
 
 def cells_of(case: Case, arguments: argparse.Namespace) -> list[Cell]:
-    return [Cell(case, shape, count) for shape in arguments.shape for count in arguments.threads]
+    threads = [1] if case.alone else arguments.threads
+    return [Cell(case, shape, count) for shape in arguments.shape for count in threads]
 
 
 def schedule_of(case: Case, arguments: argparse.Namespace) -> Schedule:

@@ -10,8 +10,8 @@ enum {
 /* No other thread takes this lock. */
 static void lock_loop(struct player *player, size_t count)
 {
-    static _Thread_local struct probe_mutex mutex;
-    static _Thread_local bool ready;
+    static __thread struct probe_mutex mutex;
+    static __thread bool ready;
     (void)player;
     if (!ready)
         probe_mutex_init(&mutex);
@@ -24,7 +24,7 @@ static void lock_loop(struct player *player, size_t count)
 }
 
 static struct {
-    _Alignas(128) struct probe_mutex mutex;
+    struct probe_mutex mutex __attribute__((aligned(128)));
 } shared_locks[SHARED_LOCKS];
 
 static void init_shared_locks(void)

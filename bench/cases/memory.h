@@ -10,7 +10,7 @@ enum {
 
 static inline void *allocate(size_t size)
 {
-    char *block = malloc(size);
+    char *block = (char *)malloc(size);
     if (!block)
         err(EXIT_FAILURE, "a block of %zu bytes", size);
     *block = 0;
@@ -41,10 +41,10 @@ static inline void *allocate_any(struct player *player)
 /* Replaces any one of the thread's blocks. They are this interface's, which has seen them made. */
 static void memory_step(struct player *player, const struct step *step)
 {
-    static _Thread_local void **live;
+    static __thread void **live;
     (void)step;
     if (!live) {
-        live = allocate(LIVE_BLOCKS * sizeof *live);
+        live = (void **)allocate(LIVE_BLOCKS * sizeof *live);
         for (size_t i = 0; i < LIVE_BLOCKS; i++)
             live[i] = allocate_any(player);
     }

@@ -1,5 +1,7 @@
 #include "player.h"
 
+#include <unistd.h>
+
 #include "ticks.h"
 
 void player_init(struct player *player, unsigned index)
@@ -26,6 +28,8 @@ static void work(struct player *player, unsigned amount)
 
 static void record(struct player *player, uint64_t elapsed)
 {
+    elapsed -= player->ticks_paused;
+    player->ticks_paused = 0;
     *player->samples++ = elapsed < UINT32_MAX ? (uint32_t)elapsed : UINT32_MAX;
 }
 
@@ -55,12 +59,20 @@ void player_inside(struct player *player, const struct step *step, unsigned chil
         player->ticks_inside = fenced_ticks() - start;
 }
 
+void player_pause(struct player *player, unsigned microseconds)
+{
+    uint64_t start = fenced_ticks();
+    usleep(microseconds);
+    player->ticks_paused = player->samples ? fenced_ticks() - start : 0;
+}
+
 void player_play(struct player *player, const struct bench_case *bench_case, bool varied,
                  size_t count, uint32_t *samples)
 {
     player->playing = bench_case;
     player->remaining = count;
     player->samples = samples;
+    player->burst = 0;
 
     if (varied) {
         while (player->remaining)

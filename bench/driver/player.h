@@ -41,6 +41,8 @@ struct player {
     uint64_t random;
     uint32_t *samples;
     uint64_t ticks_inside;
+    uint64_t ticks_paused;
+    size_t burst;
     struct text fibers[FIBERS_PER_THREAD]; /* Its own: two threads may not be in one fiber. */
 } __attribute__((aligned(128)));
 
@@ -59,6 +61,9 @@ void player_play(struct player *player, const struct bench_case *bench_case, boo
 
 /* The body of an operation that has one: the step's work, then `children` more operations. */
 void player_inside(struct player *player, const struct step *step, unsigned children);
+
+/* Sleeps, which is no part of the operation's time. */
+void player_pause(struct player *player, unsigned microseconds);
 
 #ifdef __cplusplus
 }

@@ -111,4 +111,10 @@ void script_generate(void)
     }
     for (size_t at = 0; at < STEP_COUNT;)
         at = generate_tree(at, 1);
+    for (size_t at = 0; at < PROSE_SIZE;) {
+        struct text line;
+        generate_message(&line);
+        for (size_t i = 0; i <= line.size && at < PROSE_SIZE; i++)
+            script.prose[at++] = (char)(i < line.size ? line.bytes[i] : '\n');
+    }
 }

@@ -10,7 +10,8 @@
 /* Both periods are far longer than LZ4's window, so that replaying them does not compress. */
 enum {
     STEP_COUNT = 1 << 15,
-    TEXT_COUNT = 1 << 13
+    TEXT_COUNT = 1 << 13,
+    PROSE_SIZE = 1 << 20
 };
 
 enum {
@@ -49,6 +50,7 @@ struct script {
     struct place places[NAME_COUNT];
     struct text notes[TEXT_COUNT];    /* About 22 bytes on average. */
     struct text messages[TEXT_COUNT]; /* About 38 bytes on average. */
+    char prose[PROSE_SIZE];           /* More such messages, one after another. */
 };
 
 extern struct script script;

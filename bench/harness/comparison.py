@@ -4,7 +4,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import asdict
 
-from .catalogue import ABI, FACADE, MACRO, NATIVE, SCOPED, STOCK, ZONE, Case, Contender
+from .catalogue import ABI, MACRO, MACRO_14, NATIVE, NATIVE_14, SCOPED, STOCK, ZONE, Case, Contender
 from .overhead import Cell, Result, Results
 from .tables import Outcome, Table, Verdict
 
@@ -80,10 +80,16 @@ def _verdicts(case: Case, results: Results) -> Iterator[Verdict]:
         yield _less_overhead(what, results, NATIVE, MACRO, INLINE_AGAINST_MACRO)
         what = "ZoneScoped, against Tracy's own"
         yield _less_overhead(what, results, SCOPED, MACRO, INLINE_AGAINST_MACRO)
-    if FACADE in case.contenders:
-        what = f"{case.title}, facade against Tracy's C ABI"
-        yield _less_overhead(what, results, FACADE, STOCK, case.target)
     yield _less_overhead(f"{case.title}, C ABI", results, ABI, STOCK, case.target)
+    if NATIVE_14 in case.contenders:
+        what = f"{case.title}, against Tracy 0.14's C++"
+        yield _less_overhead(what, results, NATIVE_14, MACRO_14, INLINE_AGAINST_MACRO)
+    tails = {
+        cell: by[ABI].p999_ns - by[STOCK].p999_ns
+        for cell, by in results.items()
+        if ABI in by and STOCK in by
+    }
+    yield _verdict(f"{case.title}, p99.9 over Tracy's", "0 at most", tails, " ns", -math.inf, 0)
 
 
 def outcome(case: Case, results: Results, note: str) -> Outcome:
@@ -96,7 +102,7 @@ def outcome(case: Case, results: Results, note: str) -> Outcome:
 def wire_verdict(results: Results) -> Verdict:
     ratios = {}
     for cell, by in results.items():
-        ours = [result.median.wire_bytes for contender, result in by.items() if contender.ours]
+        ours = [by[each].median.wire_bytes for each in (NATIVE, ABI) if each in by]
         if ours and STOCK in by:
             ratios[cell] = max(ours) / by[STOCK].median.wire_bytes
     return _verdict(

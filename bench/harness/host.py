@@ -4,8 +4,9 @@ import signal
 import time
 from collections.abc import Callable
 
-from .catalogue import NATIVE, ZONE, Record
+from .catalogue import NATIVE, ZONE
 from .programs import Build, Program, fresh_port
+from .records import Record
 from .scenarios import Plan
 from .tables import Outcome, Table, Verdict
 

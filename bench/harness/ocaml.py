@@ -8,9 +8,10 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from statistics import median
 
-from .catalogue import Case, Record
+from .catalogue import Case
 from .overhead import Cell, Round, Schedule, Session
 from .programs import BenchError, Workload, fresh_port
+from .records import Record
 from .scenarios import Plan
 from .tables import Outcome, Table, Verdict
 

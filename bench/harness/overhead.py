@@ -1,18 +1,22 @@
-"""The cost of each operation, with a peer attached."""
+"""The cost of each operation."""
 
 import signal
 import subprocess
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import median
 
+from . import destinations
 from .catalogue import Case, Contender
-from .programs import BenchError, Build, Peer, Received, Workload, fresh_port
+from .destinations import Taker
+from .programs import BenchError, Build, Received, Workload
 
 PROFILE_SECONDS = 5
+OTHERS_WARM_UP = 4
+"""Rounds. Their queues have stopped growing by then, and they have no history to fill."""
 
 
 @dataclass(frozen=True)
@@ -66,7 +70,7 @@ Results = dict[Cell, dict[Contender, Result]]
 class Session:
     """A contender's program and its peer, which last for all the rounds of a cell."""
 
-    def __init__(self, cell: Cell, workload: Workload, peer: Peer) -> None:
+    def __init__(self, cell: Cell, workload: Workload, peer: Taker) -> None:
         self.cell, self.workload, self.peer = cell, workload, peer
         self.job = (cell.case.name, cell.shape)
         self.expected = 0
@@ -120,30 +124,21 @@ class Session:
         return client.p999_ns - floor.median_ns
 
 
-def warm_up(cell: Cell, workload: Workload, peer: Peer, schedule: Schedule) -> Session:
-    # zonecast does not listen before its first event.
-    workload.run("client", cell.case.name, cell.shape, 1)
-    peer.await_connection()
-    session = Session(cell, workload, peer)
-    session.expected = 1
-    for _ in range(schedule.warm_up):
-        session.play(schedule.operations)
-    return session
-
-
-@contextmanager
-def _warm_session(
-    build: Build, cell: Cell, contender: Contender, schedule: Schedule
-) -> Iterator[Session]:
+def warm_session(
+    stack: ExitStack, build: Build, cell: Cell, contender: Contender, schedule: Schedule
+) -> Session:
     settings = {}
     if cell.case.needs_fibers and not contender.ours:
         settings["LD_LIBRARY_PATH"] = str(build.fibers)
-    port = fresh_port()
-    with (
-        build.workload(contender, cell.threads, port, **settings) as workload,
-        build.peer(port) as peer,
-    ):
-        yield warm_up(cell, workload, peer, schedule)
+    session = Session(cell, *destinations.start(stack, build, contender, cell.threads, **settings))
+
+    # zonecast does not listen before its first event.
+    session.workload.run("client", *session.job, 1)
+    session.peer.await_connection()
+    session.expected = 1
+    for _ in range(schedule.warm_up if contender.ours else min(schedule.warm_up, OTHERS_WARM_UP)):
+        session.play(schedule.operations)
+    return session
 
 
 def _in_turn(contenders: Sequence[Contender], repeats: int) -> Iterator[Contender]:
@@ -160,16 +155,13 @@ def measure(
     rounds: dict[Contender, list[Round]] = {each: [] for each in contenders}
     tails: dict[Contender, list[int]] = {each: [] for each in contenders}
     with ExitStack() as stack:
-        sessions = {
-            each: stack.enter_context(_warm_session(build, cell, each, schedule))
-            for each in contenders
-        }
+        sessions = {each: warm_session(stack, build, cell, each, schedule) for each in contenders}
         for each in _in_turn(contenders, repeats):
             rounds[each].append(sessions[each].round(count))
         # Before the timed pass, whose samples take memory too.
         peaks = {each: sessions[each].workload.memory_mib("VmHWM") for each in contenders}
         for each in _in_turn(contenders, min(repeats, 3)):
-            tails[each].append(sessions[each].p999_ns(count // 5))
+            tails[each].append(sessions[each].p999_ns(max(count // 5, min(count, 2000))))
     return {each: Result(rounds[each], median(tails[each]), peaks[each]) for each in contenders}
 
 
@@ -177,7 +169,8 @@ def profile(
     build: Build, cell: Cell, contender: Contender, schedule: Schedule, output: Path
 ) -> None:
     """Plays the cell, without its floor, under `perf record`."""
-    with _warm_session(build, cell, contender, schedule) as session:
+    with ExitStack() as stack:
+        session = warm_session(stack, build, cell, contender, schedule)
         pid = str(session.workload.process.pid)
         with subprocess.Popen(["perf", "record", "-F", "10000", "-o", output, "-p", pid]) as perf:
             try:

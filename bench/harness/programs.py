@@ -3,13 +3,15 @@
 import itertools
 import os
 import select
+import shutil
 import subprocess
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from .catalogue import Contender, Record
+from .catalogue import Contender, Destination
+from .records import Record, layouts
 
 STOCK_SONAME = "libTracyClient.so.0.13.1"
 
@@ -143,10 +145,16 @@ class Build:
     fibers: Path | None
     """A directory in which STOCK_SONAME is a stock client with fibers."""
 
+    @property
+    def command(self) -> Path:
+        return self.directory.parent / "cli/zonecast"
+
     def _workload_path(self, contender: Contender) -> Path:
-        return self.directory / contender.folder / f"workload-{contender.name}"
+        return self.directory / f"workload-{contender.interface or contender.name}"
 
     def has(self, contender: Contender) -> bool:
+        if contender.destination is Destination.LTTNG and not shutil.which("lttng-sessiond"):
+            return False
         return self._workload_path(contender).exists()
 
     def workload(self, contender: Contender, threads: int, port: int, **settings: str) -> Workload:
@@ -157,8 +165,8 @@ class Build:
         command = [self.directory / f"one-zone-{contender.name}"]
         return Program(command, _client_settings(port))
 
-    def peer(self, port: int) -> Peer:
+    def peer(self, port: int, protocol: int = 76) -> Peer:
         """Returns once the peer is dialling."""
-        peer = Peer([self.directory / "peer", str(port)], {})
+        peer = Peer([self.directory / "peer", str(port), str(protocol), *layouts(protocol)], {})
         peer.answer()
         return peer

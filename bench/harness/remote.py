@@ -4,40 +4,16 @@ With TLS and without, the program dials a tunnel, so that its reader is the same
 another process, and does not count.
 """
 
-import subprocess
-import tempfile
 from contextlib import ExitStack
-from pathlib import Path
 from statistics import median
 
-from .catalogue import NATIVE, ZONE
-from .overhead import Cell, Round, Schedule, Session, warm_up
-from .programs import BenchError, Build, fresh_port
+from .catalogue import TLS, TUNNEL, ZONE
+from .overhead import Cell, Round, Schedule, warm_session
+from .programs import Build
 from .scenarios import Plan
 from .tables import Outcome, Table, Verdict
 
 TARGET = 10  # Percent.
-
-
-def _start(stack: ExitStack, build: Build, cell: Cell, schedule: Schedule, tls: bool) -> Session:
-    command = build.directory.parent / "cli" / "zonecast"
-    port, viewer_port = fresh_port(), fresh_port()
-    settings = {"ZONECAST_CONNECT": str(port)}
-    options = [f"--accept={port}", f"--listen={viewer_port}"]
-    if tls:
-        token = Path(stack.enter_context(tempfile.TemporaryDirectory())) / "token"
-        token.write_bytes(subprocess.check_output([command, "token"]))
-        settings["ZONECAST_TOKEN_FILE"] = str(token)
-        options.append(f"--token-file={token}")
-    tunnel = stack.enter_context(
-        subprocess.Popen([command, "tunnel", *options], stderr=subprocess.PIPE, text=True)
-    )
-    stack.callback(tunnel.kill)
-    assert tunnel.stderr
-    if "waiting" not in (line := tunnel.stderr.readline()):
-        raise BenchError(f"no tunnel: {line.strip()}")
-    workload = stack.enter_context(build.workload(NATIVE, cell.threads, port, **settings))
-    return warm_up(cell, workload, stack.enter_context(build.peer(viewer_port)), schedule)
 
 
 def _totals(build: Build, shape: str, schedule: Schedule) -> tuple[float, float, float]:
@@ -45,7 +21,9 @@ def _totals(build: Build, shape: str, schedule: Schedule) -> tuple[float, float,
     cell = Cell(ZONE, shape, 1)
     rounds: dict[bool, list[Round]] = {False: [], True: []}
     with ExitStack() as stack:
-        sessions = {tls: _start(stack, build, cell, schedule, tls) for tls in rounds}
+        sessions = {
+            tls: warm_session(stack, build, cell, TLS if tls else TUNNEL, schedule) for tls in rounds
+        }
         # The difference is small beside the noise, so it takes more rounds than the cases do.
         for repeat in range(4 * schedule.repeats):
             for tls in sorted(rounds, reverse=repeat % 2 == 1):

@@ -7,8 +7,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from statistics import median
 
-from .catalogue import C_CONTENDERS, MESSAGE, NATIVE, ZONE, Contender, Record
+from .catalogue import C_CONTENDERS, MESSAGE, NATIVE, ZONE, Contender
 from .programs import BenchError, Build, Program, fresh_port
+from .records import Record
 from .tables import Outcome, Table, Verdict
 
 UNPROFILED = Contender("floor", "no profiler", ours=False)

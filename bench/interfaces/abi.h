@@ -25,6 +25,8 @@ static inline void end_zone(const TracyCZoneCtx *zone)
     ___tracy_emit_zone_end(*zone);
 }
 
+typedef struct ___tracy_source_location_data probe_site;
+
 #define SCOPED(zone) const TracyCZoneCtx zone __attribute__((cleanup(end_zone), unused))
 
 #define ZONE_OF_DEPTH(zone, name, depth)                                                           \
@@ -33,6 +35,7 @@ static inline void end_zone(const TracyCZoneCtx *zone)
     SCOPED(zone) = ___tracy_emit_zone_begin_callstack(&zone##_location, depth, 1)
 #define PROBE_ZONE(zone, name) ZONE_OF_DEPTH(zone, name, 0)
 #define PROBE_ZONE_STACK(zone, name) ZONE_OF_DEPTH(zone, name, STACK_DEPTH)
+#define PROBE_ZONE_OF(zone, site) SCOPED(zone) = ___tracy_emit_zone_begin_callstack(site, 0, 1)
 #define PROBE_ZONE_AT(zone, place) SCOPED(zone) = begin_zone_at(place)
 
 #define probe_zone_text ___tracy_emit_zone_text

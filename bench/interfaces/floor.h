@@ -23,9 +23,15 @@ static inline void end_zone(const int *zone)
     KEEP(ticks());
 }
 
+typedef struct {
+    const char *name, *function, *file;
+    uint32_t line;
+} probe_site;
+
 #define PROBE_ZONE(zone, name) \
     const int zone __attribute__((cleanup(end_zone), unused)) = stamp(name)
 #define PROBE_ZONE_AT(zone, place) PROBE_ZONE(zone, place)
+#define PROBE_ZONE_OF PROBE_ZONE
 #define PROBE_ZONE_STACK PROBE_ZONE
 
 static inline void probe_zone_text(int zone, const char *text, size_t size)

@@ -25,9 +25,13 @@ static inline void end_zone(const zc_zone *zone)
     zc_zone_end(*zone);
 }
 
+typedef struct zc_site probe_site;
+
 #define PROBE_ZONE(zone, name) ZC_ZONE_AS(zone, name)
 #define PROBE_ZONE_AT(zone, place) \
     const zc_zone zone __attribute__((cleanup(end_zone), unused)) = begin_zone_at(place)
+#define PROBE_ZONE_OF(zone, site) \
+    const zc_zone zone __attribute__((cleanup(end_zone), unused)) = zc_site_begin(site)
 #define PROBE_ZONE_STACK(zone, name) ZC_ZONE_CALLSTACK(name, STACK_DEPTH)
 
 #define probe_zone_text zc_zone_text

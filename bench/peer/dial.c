@@ -23,9 +23,9 @@ static bool receive(int fd, void *bytes, size_t size)
     return recv(fd, bytes, size, MSG_WAITALL) == (ssize_t)size;
 }
 
-static bool shake_hands(int fd, pid_t *client)
+static bool shake_hands(int fd, uint8_t protocol, pid_t *client)
 {
-    static const char hello[] = {'T', 'r', 'a', 'c', 'y', 'P', 'r', 'f', 76, 0, 0, 0};
+    const uint8_t hello[] = {'T', 'r', 'a', 'c', 'y', 'P', 'r', 'f', protocol, 0, 0, 0};
     uint8_t status, welcome[WELCOME_SIZE], on_demand[ON_DEMAND_SIZE];
 
     if (send(fd, hello, sizeof hello, MSG_NOSIGNAL) < 0 || !receive(fd, &status, sizeof status))
@@ -38,7 +38,7 @@ static bool shake_hands(int fd, pid_t *client)
     return !(welcome[WELCOME_FLAGS] & FLAG_ON_DEMAND) || receive(fd, on_demand, sizeof on_demand);
 }
 
-int dial(uint16_t port, pid_t *client)
+int dial(uint16_t port, uint8_t protocol, pid_t *client)
 {
     const struct sockaddr_in address = {
         .sin_family = AF_INET,
@@ -50,7 +50,7 @@ int dial(uint16_t port, pid_t *client)
         if (fd < 0)
             err(EXIT_FAILURE, "socket");
         if (connect(fd, (const struct sockaddr *)&address, sizeof address) == 0 &&
-            shake_hands(fd, client))
+            shake_hands(fd, protocol, client))
             return fd;
         close(fd);
         usleep(REDIAL_US);

@@ -9,6 +9,6 @@
  * Dials the port on loopback every 10 ms, as tracy-capture does, until a client has welcomed
  * protocol 76. Returns the socket, on which blocks come next.
  */
-int dial(uint16_t port, pid_t *client);
+int dial(uint16_t port, uint8_t protocol, pid_t *client);
 
 #endif

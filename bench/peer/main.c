@@ -1,10 +1,12 @@
 /*
- * Usage: peer PORT
+ * Usage: peer PORT PROTOCOL LAYOUT...
+ *
+ * A LAYOUT, one for each id, is the four numbers of a struct layout.
  *
  * A viewer that only reads. It prints an empty line when it starts to dial, and another when it is
  * connected. Then it takes requests, one at a time:
  *
- *   RECORD_ID COUNT
+ *   COUNTER COUNT
  *
  * It answers once it has had that many such records in all and the stream has gone quiet, or when
  * no more will come. The answer is the client's CPU clock at that moment, the bytes so far, the
@@ -127,12 +129,20 @@ int main(int argc, char **argv)
     static struct peer peer;
     pid_t client;
 
-    if (argc != 2)
-        errx(EXIT_FAILURE, "usage: %s PORT", argv[0]);
+    if (argc < 4 || argc - 3 > UINT8_MAX)
+        errx(EXIT_FAILURE, "usage: %s PORT PROTOCOL LAYOUT...", argv[0]);
     setlinebuf(stdout);
     tally_init(&peer.tally);
+    for (int id = 0; id < argc - 3; id++) {
+        struct layout *layout = &peer.tally.layouts[id];
+        layout->counter = (uint8_t)take_number(&argv[3 + id], 0, RECORD_KINDS - 1);
+        layout->size = (uint8_t)take_number(&argv[3 + id], 1, UINT8_MAX);
+        layout->length_size = (uint8_t)take_number(&argv[3 + id], 0, 4);
+        layout->length_bias = (uint16_t)take_number(&argv[3 + id], 0, UINT16_MAX);
+    }
     putchar('\n');
-    peer.fd = dial((uint16_t)take_number(&argv[1], 1, UINT16_MAX), &client);
+    peer.fd = dial((uint16_t)take_number(&argv[1], 1, UINT16_MAX),
+                   (uint8_t)take_number(&argv[2], 76, UINT8_MAX), &client);
     /* A client that has ended already has no clock, and nobody will ask for it. */
     clock_getcpuclockid(client, &peer.client_clock);
     putchar('\n');

@@ -7,17 +7,6 @@
 
 #include "driver/script.h"
 
-/* By id: the size of a record without its tail, and the size of the tail's length field. */
-static const uint8_t fixed_sizes[RECORD_KINDS] = {
-    1,  1,  9,  12, 9,  12, 9,  9,  9,  1,  1,  1,  13, 13, 10, 17, 17, 9,  17, 17, 13, 17, 17, 17,
-    5,  27, 27, 21, 21, 27, 27, 21, 21, 21, 21, 24, 24, 16, 16, 16, 24, 24, 16, 16, 16, 25, 21, 25,
-    23, 16, 12, 2,  10, 10, 13, 1,  1,  1,  25, 13, 1,  1,  5,  26, 18, 1,  17, 5,  4,  9,  17, 17,
-    17, 13, 32, 22, 13, 17, 17, 20, 17, 20, 28, 17, 13, 25, 17, 17, 17, 17, 17, 17, 17, 16, 18, 1,
-    5,  1,  17, 1,  1,  9,  9,  24, 9,  9,  9,  9,  9,  9,  9,  9,  9,  9,  9,  9,  9};
-static const uint8_t length_sizes[RECORD_KINDS] = {
-    [99] = 2,  [100] = 2, [104] = 2, [105] = 2, [106] = 2, [107] = 2, [108] = 2, [109] = 2,
-    [110] = 2, [111] = 4, [112] = 2, [113] = 2, [114] = 4, [115] = 4, [116] = 2};
-
 static size_t load_length(const char *bytes, size_t size)
 {
     uint32_t length = 0;
@@ -30,13 +19,16 @@ static void count_records(struct tally *tally, const char *block, size_t size)
     size_t at = 0;
     while (at < size) {
         uint8_t id = (uint8_t)block[at];
-        if (id >= RECORD_KINDS)
-            errx(EXIT_FAILURE, "protocol 76 has no record %d", id);
-        tally->counts[id]++;
-        at += fixed_sizes[id] + length_sizes[id];
-        if (length_sizes[id] && at <= size) {
-            size_t tail = load_length(block + at - length_sizes[id], length_sizes[id]);
-            tally->short_stacks += id == RECORD_STACK && tail < STACK_DEPTH * sizeof(uint64_t);
+        struct layout layout = tally->layouts[id];
+        if (!layout.size)
+            errx(EXIT_FAILURE, "the protocol has no record %d", id);
+        tally->counts[layout.counter]++;
+        at += layout.size;
+        if (layout.length_size && at <= size) {
+            size_t tail = layout.length_bias +
+                          load_length(block + at - layout.length_size, layout.length_size);
+            tally->short_stacks +=
+                layout.counter == RECORD_STACK && tail < STACK_DEPTH * sizeof(uint64_t);
             at += tail;
         }
     }
