@@ -34,7 +34,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from harness import comparison, host, network, ocaml, overhead, remote, report, symbols
+from harness import comparison, files, host, network, ocaml, overhead, remote, report, symbols
 from harness.catalogue import CASES, CONTENDERS, SHAPES, Case, Contender
 from harness.overhead import Cell, Results, Schedule
 from harness.programs import STOCK_SONAME, BenchError, Build
@@ -73,7 +73,7 @@ def parse_arguments() -> argparse.Namespace:
         return [at_least(1)(word) for word in text.split(",")]
 
     parser.add_argument("build", type=Path, help="a Meson build directory with -Dbench=true")
-    scenarios = [*SCENARIOS, *host.SCENARIOS, "symbols", "report", "tls", "ocaml"]
+    scenarios = [*SCENARIOS, *host.SCENARIOS, "symbols", "files", "report", "tls", "ocaml"]
     add_filter("--only", [*(case.name for case in CASES), *scenarios])
     add_filter("--shape", SHAPES)
     add_filter("--client", [each.name for each in CONTENDERS])
@@ -158,6 +158,8 @@ def measure(plan: Plan, cases: Sequence[Case], arguments: argparse.Namespace) ->
     for name, scenario in (SCENARIOS | host.SCENARIOS).items():
         if name in arguments.only:
             show(name, scenario(plan))
+    if "files" in arguments.only:
+        show("files", files.recording(plan))
     if "symbols" in arguments.only:
         show("symbols", symbols.resolving(plan))
     if "report" in arguments.only:

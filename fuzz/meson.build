@@ -42,7 +42,7 @@ test_support = static_library(
 )
 
 fuzz_targets = {'api': [['calls.c'], zonecast_static_dep]}
-foreach name : ['cpuprofile', 'decoder', 'discovery', 'edges', 'events', 'fxt', 'session', 'settings', 'symbols']
+foreach name : ['cpuprofile', 'decoder', 'discovery', 'edges', 'events', 'fxt', 'packing', 'session', 'settings', 'symbols']
   fuzz_targets += {name: [[], formats_dep]}
 endforeach
 

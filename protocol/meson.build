@@ -15,6 +15,7 @@ protocol_sources = files(
   'marks.c',
   'names.c',
   'native.c',
+  'packing.c',
   'repair.c',
   'resolved.c',
   'session.c',
