@@ -6,8 +6,8 @@
 #include <stdlib.h>
 
 static const struct command *const commands[] = {&record_command, &report_command, &dump_command,
-                                                 &serve_command,  &top_command,    &list_command,
-                                                 &token_command,  &tunnel_command};
+                                                 &export_command, &serve_command,  &top_command,
+                                                 &list_command,   &token_command,  &tunnel_command};
 
 static void print_help(void)
 {
