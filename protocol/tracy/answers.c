@@ -1,4 +1,4 @@
-#include "protocol/tracy/tracy.h"
+#include "protocol/tracy/tracks.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -13,6 +13,12 @@ static void answer_text(struct zc_tracy *tracy, enum zc_record record, uint64_t 
 static void answer_name(struct zc_tracy *tracy, enum zc_record record, uint64_t key)
 {
     answer_text(tracy, record, key, zc_names_string(tracy->capture->names, key));
+}
+
+static void answer_plot(struct zc_tracy *tracy, uint64_t key)
+{
+    uint8_t label[ZC_TRACY_PLOT_LABEL_MAX];
+    answer_text(tracy, ZC_T_PLOT_NAME, key, zc_tracy_plot_label(tracy, key, label));
 }
 
 static void answer_location(struct zc_tracy *tracy, uint64_t key)
@@ -91,7 +97,7 @@ bool zc_tracy_answer(struct zc_speaker *speaker, struct zc_query query)
         answer_name(tracy, ZC_T_STRING_DATA, query.key);
         return true;
     case ZC_QUERY_PLOT_NAME:
-        answer_name(tracy, ZC_T_PLOT_NAME, query.key);
+        answer_plot(tracy, query.key);
         return true;
     case ZC_QUERY_FIBER_NAME:
         answer_name(tracy, ZC_T_FIBER_NAME, query.key);
