@@ -1,11 +1,15 @@
 #include "client/errands.h"
 
 #include "client/clock.h"
+#include "client/linux/loaded.h"
 #include "client/modules.h"
 #include "symbols/image.h"
+#include "symbols/load.h"
 
 #include <fcntl.h>
+#include <inttypes.h>
 #include <pthread.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -85,14 +89,51 @@ static size_t read_source(const char *path, uint64_t start, uint8_t *text)
     return whole ? (size_t)file.st_size : 0;
 }
 
+struct nameless {
+    const struct zc_module *module;
+    uint64_t address;
+    struct zc_loaded_function function;
+};
+
+static void find_nameless(void *context, unsigned long long unloads)
+{
+    (void)unloads;
+    struct nameless *code = context;
+    uintptr_t in_memory = zc_address_in(0, code->address);
+    struct zc_extent loaded = zc_module_around(in_memory);
+    if (loaded.size && loaded.alias + loaded.start == code->module->start)
+        code->function = zc_loaded_function_at(in_memory);
+}
+
+/* Stripped code still has an unwind table, which lets the samples of one function count together.
+ */
+static size_t name_by_offset(const struct zc_names *names, struct nameless code, uint8_t *answer)
+{
+    zc_load_hold(find_nameless, &code);
+    if (!code.function.size)
+        return 0;
+    char name[NAME_MAX + 32];
+    uint64_t start = code.address - zc_address_in(0, code.address) + code.function.start;
+    snprintf(name, sizeof name, "%.*s+0x%" PRIx64, NAME_MAX,
+             basename(zc_names_string(names, code.module->path).data), start - code.module->bias);
+    struct zc_code_frame frame = {.function = zc_text_of(name),
+                                  .file = zc_text_of(NULL),
+                                  .symbol = start,
+                                  .symbol_size = code.function.size,
+                                  .symbol_file = zc_text_of(NULL)};
+    return (size_t)(zc_frame_pack(answer, &frame) - answer);
+}
+
 static size_t read_module(const struct zc_names *names, struct zc_lookup lookup, uint8_t *answer)
 {
     const struct zc_module *module = zc_names_module_at(names, lookup.key);
     struct zc_image *image = module ? image_of(names, module) : NULL;
     if (!image)
         return 0;
-    return lookup.kind == ZC_LOOKUP_FRAMES ? zc_image_frames(image, lookup.key, answer)
-                                           : read_code(module, image, lookup, answer);
+    if (lookup.kind != ZC_LOOKUP_FRAMES)
+        return read_code(module, image, lookup, answer);
+    size_t size = zc_image_frames(image, lookup.key, answer);
+    return size ? size : name_by_offset(names, (struct nameless){module, lookup.key, {0}}, answer);
 }
 
 void zc_errand_run(struct zc_errand *errand, const struct zc_names *names, uint64_t start)

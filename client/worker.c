@@ -134,14 +134,6 @@ void zc_worker_attend(void)
     pthread_mutex_unlock(&worker.lock);
 }
 
-bool zc_worker_is_running(void)
-{
-    pthread_mutex_lock(&worker.lock);
-    bool running = worker.running;
-    pthread_mutex_unlock(&worker.lock);
-    return running;
-}
-
 /* The thread may be waiting for the loader's lock or malloc's, which whoever stops us may hold. */
 void zc_worker_stop(void)
 {

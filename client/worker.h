@@ -15,8 +15,6 @@ void zc_worker_attach(struct zc_capture *capture);
 /* Takes up what the host's threads have asked for. */
 void zc_worker_attend(void);
 
-bool zc_worker_is_running(void);
-
 /* Has the thread end, and waits a little for that. No session may be left. */
 void zc_worker_stop(void);
 

@@ -138,24 +138,35 @@ bool zc_loaded_unwind_index(uintptr_t address, struct zc_unwind_index *index)
     return true;
 }
 
-uintptr_t zc_loaded_function_start(uintptr_t address)
+static uintptr_t add_offset(uintptr_t base, uintptr_t field)
 {
+    return base + (uintptr_t)(intptr_t)(int32_t)zc_load32(pointer_to(field));
+}
+
+struct zc_loaded_function zc_loaded_function_at(uintptr_t address)
+{
+    const struct zc_loaded_function none = {address, 0};
     struct zc_unwind_index index;
-    uintptr_t found = address;
     if (!zc_loaded_unwind_index(address, &index))
-        return found;
-    for (size_t low = 0, high = index.size / 8; low < high;) {
+        return none;
+    size_t low = 0;
+    for (size_t high = index.size / 8; low < high;) {
         size_t middle = (low + high) / 2;
-        int32_t offset = (int32_t)zc_load32(pointer_to(index.entries + 8 * middle));
-        uintptr_t start = index.base + (uintptr_t)(intptr_t)offset;
-        if (start <= address) {
-            found = start;
+        if (add_offset(index.base, index.entries + 8 * middle) <= address)
             low = middle + 1;
-        } else {
+        else
             high = middle;
-        }
     }
-    return found;
+    if (!low)
+        return none;
+
+    /* After two words its description has the start and the size, if it is in the usual form. */
+    uintptr_t start = add_offset(index.base, index.entries + 8 * low - 8);
+    uintptr_t fields = add_offset(index.base, index.entries + 8 * low - 4) + 8;
+    uint32_t size = zc_load32(pointer_to(fields + 4));
+    return add_offset(fields, fields) == start && address - start < size
+               ? (struct zc_loaded_function){start, size}
+               : none;
 }
 
 bool zc_loaded_is_readable(uintptr_t address, size_t size)

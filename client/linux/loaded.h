@@ -33,8 +33,13 @@ struct zc_unwind_index {
 /* Returns false if the module around `address` has none in the form that all linkers write. */
 bool zc_loaded_unwind_index(uintptr_t address, struct zc_unwind_index *index);
 
-/* Where the function starts that an unwind table has for `address`; or `address` itself. */
-uintptr_t zc_loaded_function_start(uintptr_t address);
+struct zc_loaded_function {
+    uintptr_t start;
+    uint32_t size;
+};
+
+/* The function around `address`, by the unwind table. Without one it starts there, and is empty. */
+struct zc_loaded_function zc_loaded_function_at(uintptr_t address);
 
 /* Whether a module has these bytes in a segment that can be read. */
 bool zc_loaded_is_readable(uintptr_t address, size_t size);

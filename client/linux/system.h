@@ -58,9 +58,6 @@ void zc_threads_after_fork(void);
 /* Whether our threads are all that keeps the process alive. */
 bool zc_only_our_threads_remain(void);
 
-/* Whether the calling thread and so many `helpers` are all that keeps the process alive. */
-bool zc_thread_is_last(int helpers);
-
 /* Sleeps for at most `milliseconds`, unless *word has changed from `value`. */
 void zc_wait_on(_Atomic uint32_t *word, uint32_t value, int milliseconds);
 void zc_wake_waiters(_Atomic uint32_t *word);

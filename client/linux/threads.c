@@ -160,11 +160,7 @@ void zc_threads_after_fork(void)
 bool zc_only_our_threads_remain(void)
 {
     uint64_t count = own_count;
-    return zc_thread_is_last((int)(uint32_t)count - 1) && count == own_count;
-}
 
-bool zc_thread_is_last(int helpers)
-{
     /* After the name, which may hold anything, come the main thread's state and 17 more fields. */
     char stat[512];
     zc_read_text_file("/proc/self/stat", stat, sizeof stat);
@@ -175,7 +171,7 @@ bool zc_thread_is_last(int helpers)
         field = strchr(field + 1, ' ');
 
     /* The last is the number of threads, and it counts the main thread even now. */
-    return field && strtol(field, NULL, 10) == 2 + helpers;
+    return field && strtol(field, NULL, 10) == 1 + (long)(uint32_t)count && count == own_count;
 }
 
 void zc_wait_on(_Atomic uint32_t *word, uint32_t value, int milliseconds)

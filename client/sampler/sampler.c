@@ -99,8 +99,10 @@ static void open_source(bool may_signal)
         control.source = PERF;
     else if (may_signal && !work.timers_error && !(work.timers_error = zc_timers_open(work.period)))
         control.source = TIMERS;
-    if (control.source != NONE)
+    if (control.source != NONE) {
+        zc_unwind_begin_round();
         zc_unwind_rules_require();
+    }
 }
 
 static void choose_source(bool capturing, uint64_t period)
@@ -134,7 +136,8 @@ static int run_round(uint64_t period)
 {
     bool capturing = control.capturing;
     zc_feed_set_open(capturing, control.change_time);
-    zc_unwind_begin_round();
+    if (control.source != NONE)
+        zc_unwind_begin_round();
     bool found =
         control.source == PERF ? zc_perf_read() : control.source == TIMERS && zc_timers_read();
     zc_feed_end_round();

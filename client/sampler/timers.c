@@ -60,7 +60,8 @@ static struct timers {
     struct zc_map threads;
     uint64_t scans;
     uint64_t scan_time;
-    bool has_run; /* Some thread, since the last round. */
+    uint64_t horizon; /* The samples up to here have been taken. */
+    bool has_run;     /* Some thread, since the last round. */
     int error;
 } timers;
 
@@ -204,7 +205,10 @@ static void visit(void *unused, uint32_t id)
         timers.has_run = true;
     }
     thread->scan = timers.scans;
-    if (periods > thread->periods + 1 + OVERDUE / timers.period) {
+
+    /* If this thread has itself been held up, the samples may be waiting for it in their slots. */
+    if (periods > thread->periods + 1 + OVERDUE / timers.period &&
+        zc_nanoseconds(CLOCK_MONOTONIC) - timers.horizon < TICKS) {
         uint64_t lost = periods - thread->periods - 1 - TICKS / timers.period;
         thread->periods += lost;
         zc_sampler_take_losses(timers.scan_time, lost);
@@ -245,8 +249,10 @@ int zc_timers_open(uint64_t period)
     if (zc_timers_would_kill())
         return -EPERM;
     size_t count = zc_min((size_t)get_nprocs_conf() * SLOTS_PER_CPU, SLOTS_MAX);
-    if (!copies && (copies = zc_alloc(count * sizeof *copies)))
-        slot_count = count;
+    if (!copies) {
+        copies = zc_alloc(count * sizeof *copies);
+        slot_count = copies ? count : 0;
+    }
     timers = (struct timers){.period = period, .signal = copies ? claim_signal() : 0};
     if (!timers.signal)
         return copies ? -EBUSY : -ENOMEM;
@@ -317,11 +323,15 @@ static struct slot *oldest_full_slot(uint64_t horizon)
 
 bool zc_timers_read(void)
 {
-    uint64_t now = zc_nanoseconds(CLOCK_MONOTONIC);
     timers.has_run = false;
-    for (struct slot *slot; (slot = oldest_full_slot(now)); timers.has_run = true)
-        take(slot);
-    if (now - timers.scan_time > timers.threads.count * SCAN_INTERVAL_PER_THREAD)
+
+    /* The second time takes what came during the first, which may have been long. */
+    for (int i = 0; i < 2; i++) {
+        timers.horizon = zc_nanoseconds(CLOCK_MONOTONIC);
+        for (struct slot *slot; (slot = oldest_full_slot(timers.horizon)); timers.has_run = true)
+            take(slot);
+    }
+    if (timers.horizon - timers.scan_time > timers.threads.count * SCAN_INTERVAL_PER_THREAD)
         scan();
     return timers.has_run;
 }

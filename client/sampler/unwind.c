@@ -26,10 +26,15 @@ static struct place {
 static struct known_module {
     struct zc_extent extent;
     uint64_t unloads;
-    uint64_t doubted_round;
+    uint64_t first_round;
+    bool is_contested; /* Another has been in its place. */
 } modules[1 << MODULES_LOG2];
 
-static uint64_t round_number;
+static struct round {
+    uint64_t number;
+    uint64_t unloads;         /* At its start. */
+    uint64_t earlier_unloads; /* Before any of its samples was taken. */
+} this_round;
 
 struct unwinding {
     struct zc_sampled_stack *stack;
@@ -42,9 +47,15 @@ enum step {
     STUCK
 };
 
+static void begin_round(void *unused, unsigned long long unloads)
+{
+    (void)unused;
+    this_round = (struct round){this_round.number + 1, unloads, this_round.unloads};
+}
+
 void zc_unwind_begin_round(void)
 {
-    round_number++;
+    zc_load_hold(begin_round, NULL);
 }
 
 static size_t hash(uint64_t key, unsigned bits)
@@ -61,12 +72,15 @@ static struct zc_extent module_around(uintptr_t address, uint64_t unloads)
         struct zc_extent now = zc_module_around(address);
         if (!now.size)
             return none;
-
-        /* One module has replaced another, and this round's samples may be of either. */
-        bool replaced = was_here && now.alias != known->extent.alias;
-        *known = (struct known_module){now, unloads, replaced ? round_number : 0};
+        if (!was_here || now.alias != known->extent.alias)
+            *known = (struct known_module){now, 0, this_round.number, was_here || now.alias};
+        known->unloads = unloads;
     }
-    return known->doubted_round == round_number ? none : known->extent;
+
+    /* If one has gone since the sample was taken, no name is better than that of its successor. */
+    bool is_doubtful = unloads != this_round.earlier_unloads &&
+                       (known->is_contested || known->first_round == this_round.number);
+    return is_doubtful ? none : known->extent;
 }
 
 static struct place place_of(uintptr_t address, uint64_t unloads)
@@ -80,7 +94,7 @@ static struct place place_of(uintptr_t address, uint64_t unloads)
     struct place *place = &places[hash(found.address, PLACES_LOG2)];
     if (place->address != found.address || place->unloads != found.unloads) {
         found.rule = zc_unwind_rule_at(address);
-        found.into_function = (uint32_t)(address - zc_loaded_function_start(address));
+        found.into_function = (uint32_t)(address - zc_loaded_function_at(address).start);
         *place = found;
     }
     return *place;
@@ -115,7 +129,7 @@ static enum step follow_frame_pointer(struct zc_copied_frame *frame, struct plac
     uint64_t link = zc_address_in(0, registers[ZC_REGISTER_LINK]);
     zc_copied_word(frame, registers[ZC_REGISTER_FP] + sizeof saved, &saved);
     if (frame->interrupted && link != zc_address_in(0, saved) &&
-        zc_loaded_function_start(link - 1) !=
+        zc_loaded_function_at(link - 1).start !=
             zc_address_in(0, place.address) - place.into_function) {
         registers[ZC_REGISTER_IP] = link;
         frame->interrupted = false;
