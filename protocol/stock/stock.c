@@ -148,9 +148,12 @@ static ptrdiff_t read_welcome(struct zc_stock *stock, const uint8_t *bytes, size
     struct zc_state *state = &stock->composer->capture.log->state;
     state->incomplete = stock->on_demand;
     state->lacks_allocations = welcome.flags & FLAG_IGNORE_STRAY_FREES;
+
+    /* A reader counts from the first event, and the client's first need not be its oldest. */
+    zc_stock_time(stock, zc_load64(bytes + 16));
+    ZC_STOCK_EMIT(stock, .kind = ZC_EV_REPAIRS, .time = stock->latest);
     if (welcome.sampling_period)
-        ZC_STOCK_EMIT(stock, .kind = ZC_EV_SAMPLING, .time = stock->latest,
-                      .value = welcome.sampling_period);
+        ZC_STOCK_EMIT(stock, .kind = ZC_EV_SAMPLING, .value = welcome.sampling_period);
     return (ptrdiff_t)(end + (stock->on_demand ? ON_DEMAND_SIZE : 0));
 }
 
