@@ -116,21 +116,20 @@ class Extras:
         self.assertEqual(
             [*zip(placed(capture), (zone.lines for zone in capture.zones))],
             [
-                (
-                    "traced: outer",
-                    ["i: 1", "f: 0.1", "b: true", "s: x", "n", "late: 0.30000000000000004"],
-                ),
+                ("traced: outer", ["i: 1\nf: 0.1\nb: true\ns: x\nn: null", "late: 0.3"]),
                 ("traced: outer/inner", ["level: debug2"]),
-                ("async #1: first", ["early: 1", "late: 2"]),
-                ("async #2: second", []),
-                ("async #1: third", []),
+                ("Async spans: first", ["early: 1", "late: 2"]),
+                ("Async spans: second", []),
+                ("Async spans: third", []),
             ],
         )
+        first, second, third = (zone.track for zone in capture.zones[2:])
+        self.assertTrue(first is third and second is capture.messages[0].track is not first)
         self.assertEqual(capture.zones[0].location.function, "Dune__exe__Traced.everything")
         self.assertEqual(
             [(each.track.name, each.severity, each.text) for each in capture.messages],
             [
-                ("async #2", 2, "on its track"),
+                ("Async spans", 2, "message (text: on its track, level: info)"),
                 ("traced", 4, "failed (code: 5, fatal)"),
                 ("traced", 3, "odd"),
             ],

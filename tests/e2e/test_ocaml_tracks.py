@@ -43,6 +43,42 @@ class Tracks:
         )
         self.assertEqual(capture.zones[0].lines, ["one", "two"])
 
+    def test_arguments_of_every_type(self):
+        typed, many = self.play("probes", "arguments").zones[0].lines
+        self.assertEqual(
+            typed.replace("\n", "; "),
+            "none: null; int: -1; int32: -2; uint32: 4294967295; int64: -9223372036854775808; "
+            "uint64: 18446744073709551615; float: 0.25; string: text; pointer: 0xff; koid: 7; "
+            "bool: true; blob: 2 bytes 00 ff",
+        )
+        self.assertEqual(many.splitlines(), [f"n: {i}" for i in range(40)])
+
+    def test_the_events_of_probes(self):
+        capture = self.play("probes", "events")
+        first, second = capture.zones.named("request")
+        self.assertEqual((first.lines, second.lines), ([5, "path: /", "status: 200"], []))
+        self.assertTrue(first.begin < second.begin < first.end < second.end)
+        self.assertCountEqual(
+            capture.messages.texts(),
+            [f"job #1: flow {verb}" for verb in ("begins", "continues", "ends")]
+            + ["parsed", "tick", "state: a blob of 3 bytes"],
+        )
+        (past,) = capture.zones.named("past")
+        self.assertEqual(past.end - past.begin, 1000)
+        self.assertEqual(capture.zones.named("two")[1].begin, capture.zones.named("one")[1].end + 1)
+
+    def test_categories(self):
+        capture = self.play("probes", "categories")
+        self.assertEqual(Counter(placed(capture)), {"main: send": 2, "Async spans: send": 2})
+        self.assertEqual(capture.plots["sent"].values, [1, 2])
+
+    def test_counters(self):
+        plots = self.play("probes", "counters").plots.by_name()
+        self.assertEqual(
+            {name: plot.values for name, plot in plots.items()},
+            {"heap / pages #2": [8192, 12288], "Framerate (global)": [59.5, 60]},
+        )
+
     def test_promises_that_wake_each_other(self):
         self.assertCountEqual(
             placed(self.play("concurrent", "interleaved", needs="Lwt")),

@@ -19,3 +19,4 @@ let log ?(color = 0) ?cs_depth severity text =
 
 let name_thread = Stubs.thread_name
 let set_app_info = Stubs.app_info
+let blob = Stubs.blob

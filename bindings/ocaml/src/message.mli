@@ -16,3 +16,6 @@ val name_thread : string -> unit
 
 val set_app_info : string -> unit
 (** Adds a line about the program, such as its version. Every viewer gets it, however late. *)
+
+val blob : string -> string -> unit
+(** [blob name bytes] keeps up to 64 MiB with the capture. *)

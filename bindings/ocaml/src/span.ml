@@ -17,7 +17,7 @@ let[@inline] enter ?cs_depth ~__FILE__:file ~__LINE__:line ?__FUNCTION__:functio
 let[@inline] exit span = if span <> 0 then Stubs.exit span
 
 (* No OCaml code runs in the handler, so the backtrace is intact without being copied. *)
-let run_and_exit span f =
+let within span f =
   match f span with
   | result ->
     exit span;
@@ -27,13 +27,15 @@ let run_and_exit span f =
     reraise e
 
 let with_ ?cs_depth ~__FILE__ ~__LINE__ ?__FUNCTION__ name f =
-  run_and_exit (enter ?cs_depth ~__FILE__ ~__LINE__ ?__FUNCTION__ name) f
+  within (enter ?cs_depth ~__FILE__ ~__LINE__ ?__FUNCTION__ name) f
 
 let location ?(color = 0) ~__FILE__:file ~__LINE__:line ?__FUNCTION__:function_ name =
   Stubs.site { name; function_ = function_or_default function_; file; line } color
 
 let[@inline] enter_at location = Stubs.enter_at location
-let with_at location f = run_and_exit (enter_at location) f
+let with_at location f = within (enter_at location) f
+let[@inline] next span location = Stubs.next span location
+let[@inline] add_args span args = if span <> 0 && args != [] then Stubs.span_args span args
 let[@inline] add_text span text = Stubs.span_text span text
 
 let add_text_f span print =

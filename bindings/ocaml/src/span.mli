@@ -25,6 +25,9 @@ val with_ :
   'a
 (** Runs a function in a span. An exception ends the span, and keeps its backtrace. *)
 
+val within : span -> (span -> 'a) -> 'a
+(** Runs a function in a span that has just begun, and then ends that as {!with_} does. *)
+
 (** {2 Locations declared once} *)
 
 type location
@@ -40,6 +43,9 @@ val enter_at : location -> span
 val with_at : location -> (span -> 'a) -> 'a
 (** {!with_} for a declared location. *)
 
+val next : span -> location -> span
+(** Ends a span and begins the next, on one reading of the clock. *)
+
 (** {2 Annotations}
 
     These apply to the innermost open span. *)
@@ -49,6 +55,9 @@ val add_text : span -> string -> unit
 
 val add_text_f : span -> ((('a, Format.formatter, unit, unit) format4 -> 'a) -> unit) -> unit
 (** [add_text_f span (fun k -> k "%d rows" n)] calls the function only if the span is recorded. *)
+
+val add_args : span -> Args.t -> unit
+(** Adds typed arguments. *)
 
 val add_value : span -> int64 -> unit
 (** Adds a number, which is taken as unsigned. *)

@@ -1,12 +1,6 @@
 /* Spans, their locations and their stacks. A span is the `location` of its zone. */
 #include "sites.h"
 
-/* The type is public, so this may be any integer. */
-static zc_zone zone_of(intnat span)
-{
-    return (zc_zone){(uintnat)span <= UINT32_MAX ? (uint32_t)span : 0};
-}
-
 CAMLprim value zcml_is_recording(value unit)
 {
     (void)unit;
@@ -48,6 +42,11 @@ CAMLprim intnat zcml_enter_at(value site)
 CAMLprim value zcml_enter_at_byte(value site)
 {
     return Val_long(zcml_enter_at(site));
+}
+
+CAMLprim value zcml_next(value span, value site)
+{
+    return Val_long(zc_record_next(zone_of(Long_val(span)), &PINNED(site)->site).location);
 }
 
 CAMLprim value zcml_exit(intnat span)

@@ -2,6 +2,9 @@
 #ifndef ZCML_STUBS_H
 #define ZCML_STUBS_H
 
+/* First, since OCaml makes a type of the word `value`. */
+#include <zonecast/tracks.h>
+
 #define CAML_NAME_SPACE
 #include <caml/alloc.h>
 #include <caml/custom.h>
@@ -12,7 +15,6 @@
 
 #include <stdlib.h>
 #include <string.h>
-#include <zonecast/zonecast.h>
 
 /* The fields of Stubs.source. */
 enum {
@@ -62,6 +64,16 @@ static inline zc_callstack callstack_of(value stack)
 {
     return (zc_callstack){(uint32_t)Long_val(stack)};
 }
+
+/* The type is public, so this may be any integer. */
+static inline zc_zone zone_of(intnat span)
+{
+    return (zc_zone){(uintnat)span <= UINT32_MAX ? (uint32_t)span : 0};
+}
+
+/* A small struct as an OCaml string, and back. */
+#define PACKED(object) caml_alloc_initialized_string(sizeof(object), (const char *)&(object))
+#define UNPACKED(type, string) (*(type *)memcpy(&(type){0}, String_val(string), sizeof(type)))
 
 /* A copy of a Stubs.source that the collector does not move, with room for what refers to it. */
 struct pinned {

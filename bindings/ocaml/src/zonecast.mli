@@ -33,7 +33,10 @@ end
 
 (** {1 Other kinds of event} *)
 
+module Args = Args
 module Async = Async
+module Category = Category
+module Counter = Counter
 module Fiber = Fiber
 module Frame = Frame
 module Gpu = Gpu
@@ -41,5 +44,6 @@ module Lock = Lock
 module Memory = Memory
 module Mutex = Watched_mutex
 module Parameter = Parameter
+module Probe = Probe
 module Runtime = Runtime
 module Section = Section
