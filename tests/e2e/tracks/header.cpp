@@ -1,0 +1,2 @@
+/* NOLINTNEXTLINE(bugprone-suspicious-include) */
+#include "header.c"
