@@ -108,7 +108,7 @@ Test(session, leaves_a_peer_that_asks_what_it_had_no_reason_to)
     static const struct {
         uint32_t protocol;
         uint8_t kind;
-    } cases[] = {{76, QUERY_EXTERNAL_NAME},
+    } cases[] = {{69, ZC_QUERY_KINDS + 1},
                  {76, ZC_QUERY_KINDS},
                  {82, 255},
                  {ZC_PROTOCOL_NATIVE, ZC_QUERY_STRING}};
