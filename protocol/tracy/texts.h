@@ -1,29 +1,28 @@
 /*
- * The viewer keeps each distinct text once, under an index that wraps at 2^24. This counts them, so
- * that texts can be left out before that makes it show the wrong ones.
+ * The viewer keeps each distinct text once, under an index that wraps at 2^24. This estimates their
+ * number, so that texts can be left out before that makes it show the wrong ones.
  */
 #ifndef ZC_PROTOCOL_TRACY_TEXTS_H
 #define ZC_PROTOCOL_TRACY_TEXTS_H
 
-#include "protocol/bytes.h"
 #include "protocol/event.h"
+#include "protocol/map.h"
 
 enum {
     /* The first so many are all taken for distinct, which costs nothing to work out. */
     ZC_TEXTS_UNCHECKED = 6 << 20,
 
-    /* This leaves room for the names, and for the few that the filter takes for repeats. */
-    ZC_TEXTS_MAX = 14 << 20,
+    /* After that one hash in this many stands for as many texts, which is right to about 1%. */
+    ZC_TEXTS_SAMPLE = 1024,
 
-    /* A text is counted this many later, by when its part of the filter has reached the cache. */
-    ZC_TEXTS_LAG = 8
+    /* This leaves room for the names, and for 20 times that error. */
+    ZC_TEXTS_MAX = 14 << 20
 };
 
 /* All zeros is none so far. */
 struct zc_texts {
     uint32_t count;
-    uint8_t *seen; /* A bit for each value of a hash. */
-    uint32_t uncounted[ZC_TEXTS_LAG], turn;
+    struct zc_map sampled; /* A set of hashes. */
 };
 
 bool zc_texts_admit_checked(struct zc_texts *texts, const void *text, size_t size);
