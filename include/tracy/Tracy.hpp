@@ -26,7 +26,7 @@
 
 #define ZoneNamedNCS(zone, name, color, depth, active) \
     ZC_TRACY_DECLARE_(ZC_TRACY_SITE_(name, TracyFunction, color); \
-                      tracy::ScopedZone zone(ZC_TRACY_HERE_, depth, active))
+                      tracy::ScopedZone zone(ZC_TRACY_BEGIN_(depth, active)))
 #define ZoneNamedNS(zone, name, depth, active) ZoneNamedNCS(zone, name, 0, depth, active)
 #define ZoneNamedCS(zone, color, depth, active) ZoneNamedNCS(zone, nullptr, color, depth, active)
 #define ZoneNamedS(zone, depth, active) ZoneNamedNCS(zone, nullptr, 0, depth, active)
@@ -45,7 +45,8 @@
     __VA_ARGS__; _Pragma("GCC diagnostic pop")
 #endif
 #define ZoneScopedNCS(name, color, depth) \
-    ZC_TRACY_OR_(, SuppressVarShadowWarning(ZoneNamedNCS(___tracy_scoped_zone, name, color, depth, true)))
+    ZC_TRACY_DECLARE_(SuppressVarShadowWarning( \
+        ZoneNamedNCS(___tracy_scoped_zone, name, color, depth, true)))
 #define ZoneScopedNS(name, depth) ZoneScopedNCS(name, 0, depth)
 #define ZoneScopedCS(color, depth) ZoneScopedNCS(nullptr, color, depth)
 #define ZoneScopedS(depth) ZoneScopedNCS(nullptr, 0, depth)

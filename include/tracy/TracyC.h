@@ -59,7 +59,7 @@ typedef const void *TracyCSharedLockCtx;
 
 #define TracyCZoneNCS(zone, name, color, depth, active) \
     ZC_TRACY_DECLARE_(ZC_TRACY_SITE_(name, __func__, color); \
-        TracyCZoneCtx zone = zc_tracy_context(zc_tracy_site_begin(&ZC_TRACY_HERE_, depth, active));)
+        TracyCZoneCtx zone = zc_tracy_context(ZC_TRACY_BEGIN_(depth, active));)
 #define TracyCZoneNS(zone, name, depth, active) TracyCZoneNCS(zone, name, 0, depth, active)
 #define TracyCZoneCS(zone, color, depth, active) TracyCZoneNCS(zone, NULL, color, depth, active)
 #define TracyCZoneS(zone, depth, active) TracyCZoneNCS(zone, NULL, 0, depth, active)

@@ -6,6 +6,8 @@
 
 #ifdef ZC_TRACY_ON_
 
+/* NOLINTBEGIN(misc-non-private-member-variables-in-classes): `m_lockable` is public in Tracy. */
+
 namespace tracy
 {
 
@@ -25,7 +27,11 @@ public:
     void AfterUnlock() { zc_lock_release(&lock_); }
     void AfterTryLock(bool obtained) { obtained ? AfterLock() : void(); }
 
-    void Mark(const SourceLocationData *at) { zc_lock_mark(&lock_, at->function, at->file, at->line); }
+    void Mark(const SourceLocationData *at)
+    {
+        zc_lock_mark(&lock_, at->function, at->file, at->line);
+    }
+
     void CustomName(const char *name, size_t size) { zc_tracy_lock_name(&lock_, name, size); }
 
 protected:
@@ -129,6 +135,8 @@ template <class Mutex> class SharedLockable : public detail::Reported<Mutex, Sha
 };
 
 } // namespace tracy
+
+/* NOLINTEND(misc-non-private-member-variables-in-classes) */
 
 #endif
 

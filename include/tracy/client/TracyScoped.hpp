@@ -12,9 +12,8 @@ namespace tracy
 class ScopedZone
 {
   public:
-    /* For the macros, whose site remembers its location. */
-    ZC_TRACY_INLINE_ ScopedZone(zc_site &site, int32_t depth, bool active)
-        : zone_(zc_tracy_site_begin(&site, depth, active))
+    /* For the macros, which begin the zone themselves. */
+    ZC_TRACY_INLINE_ explicit ScopedZone(zc_zone begun) : zone_(begun)
     {
     }
 

@@ -54,6 +54,10 @@
 #include <zonecast/tracy_switches.h>
 #include <zonecast/zonecast.h>
 
+#ifdef TRACY_NO_CALLSTACK
+#undef TRACY_CALLSTACK
+#endif
+
 #ifndef TRACY_CALLSTACK
 #define TRACY_CALLSTACK 0
 #endif
@@ -75,17 +79,21 @@
 #define ZC_TRACY_SITE_(name, function, color) \
     static struct zc_site ZC_TRACY_HERE_ = {name, function, TracyFile, TracyLine, color, 0}
 
-ZC_INLINE_ zc_zone zc_tracy_site_begin(struct zc_site *site, int32_t depth, bool active)
+ZC_INLINE_ zc_zone zc_tracy_no_zone(void)
 {
     zc_zone none = {0};
-    if (!active)
-        return none;
-    return ZC_TRACY_DEPTH_(depth) > 0 ? zc_record_begin_callstack(site, depth)
-                                      : zc_site_begin(site);
+    return none;
 }
 
+/* Not a function, which would top every call stack. It evaluates `depth` at most once. */
+#define ZC_TRACY_BEGIN_(depth, active)             \
+    (!(active) ? zc_tracy_no_zone()                \
+     : __builtin_constant_p(depth) && (depth) == 0 \
+         ? zc_site_begin(&ZC_TRACY_HERE_)          \
+         : zc_record_begin_callstack(&ZC_TRACY_HERE_, ZC_TRACY_DEPTH_(depth)))
+
 #ifdef TRACY_NO_FRAME_IMAGE
-#define ZC_TRACY_IMAGE_(...) (void)sizeof(zc_frame_image(__VA_ARGS__), 0)
+#define ZC_TRACY_IMAGE_(...) (0 ? zc_frame_image(__VA_ARGS__) : (void)0)
 #else
 #define ZC_TRACY_IMAGE_(...) zc_frame_image(__VA_ARGS__)
 #endif

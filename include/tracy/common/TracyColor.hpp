@@ -3,9 +3,11 @@
 #define ZONECAST_TRACY_COLOR_HPP
 
 /* clang-format off */
+/* NOLINTBEGIN(bugprone-macro-parentheses): these make declarations. */
 #define ZC_SHADES_(name, plain, a, b, c, d) \
     name = plain, name##1 = a, name##2 = b, name##3 = c, name##4 = d
 #define ZC_GRAY_(percent, level) Gray##percent = level * 0x010101, Grey##percent = Gray##percent
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 namespace tracy {
 

@@ -1,4 +1,7 @@
-/* Tracy's functions for threads. They are there when it is switched off, too. */
+/*
+ * Tracy's functions for threads. They are there when it is switched off, too, and are static
+ * so that files of both kinds can be in one program.
+ */
 #ifndef ZONECAST_TRACY_SYSTEM_HPP
 #define ZONECAST_TRACY_SYSTEM_HPP
 
@@ -9,13 +12,13 @@
 namespace tracy
 {
 
-inline void SetThreadName(const char *name)
+static inline void SetThreadName(const char *name)
 {
     ZC_TRACY_NAME_THREAD_(name);
 }
 
 /* The hint, by which Tracy groups threads, is not used. */
-inline void SetThreadNameWithHint(const char *name, int32_t)
+static inline void SetThreadNameWithHint(const char *name, int32_t)
 {
     SetThreadName(name);
 }

@@ -8,6 +8,8 @@
 #include <string>
 #include <thread>
 
+/* NOLINTBEGIN(bugprone-lambda-function-name, cert-err58-cpp): programs do write these. */
+
 namespace
 {
 
@@ -250,6 +252,8 @@ void worker()
 }
 
 } // namespace
+
+/* NOLINTEND(bugprone-lambda-function-name, cert-err58-cpp) */
 
 int main()
 {

@@ -12,7 +12,7 @@ PATHS = ["-I", INCLUDE, "-I", INCLUDE / "tracy"]
 STRICT = ["-Wall", "-Wextra", "-Wpedantic", "-Wshadow", "-Wconversion", "-Wundef", "-Werror"]
 
 # Tracy's client has these only if it is built for them.
-OPTIONAL = {"startup_profiler", "shutdown_profiler", "profiler_started", "fiber_enter", "fiber_leave"}
+OPTIONAL = {*"startup_profiler shutdown_profiler profiler_started fiber_enter fiber_leave".split()}
 
 
 class Headers(harness.Test):
@@ -44,7 +44,8 @@ class Headers(harness.Test):
 
     def test_every_macro_of_tracys_is_defined(self):
         def macros(*flags):
-            source = "#include <tracy/Tracy.hpp>\n#include <tracy/TracyC.h>"
+            names = "Tracy.hpp", "TracyC.h", "TracyOpenGL.hpp"
+            source = "".join(f"#include <tracy/{name}>\n" for name in names)
             text = self.compile(source, "-E", "-dM", "-DTRACY_FIBERS", *flags)
             return set(re.findall(r"#define ((?:Tracy|Zone|Frame|Lock|Shared)[A-Za-z]*)\b", text))
 
@@ -67,7 +68,7 @@ class Headers(harness.Test):
         names = [path.relative_to(root) for path in paths for root in (INCLUDE, INCLUDE / "tracy")]
         self.assertLessEqual({"Tracy.hpp", "tracy/tracy/Tracy.hpp"}, {*map(str, names)})
         source = "".join(f"#include <{name}>\n" for name in names) + "void f() { ZoneScoped; }"
-        self.compile(source, "-fsyntax-only", "-DTRACY_ENABLE", *PATHS)
+        self.compile(source, "-fsyntax-only", "-DTRACY_ENABLE", "-DTRACY_OPENGL_DISABLE", *PATHS)
 
     def test_zonecast_disable_switches_them_off(self):
         source = "#include <tracy/Tracy.hpp>\nvoid f() { ZoneScopedN(undeclared); }"
@@ -76,7 +77,7 @@ class Headers(harness.Test):
     def check_warnings(self, compiler, source, standards):
         for standard in standards:
             for switch in "-DTRACY_ENABLE", "-UTRACY_ENABLE":
-                flags = [f"-std={standard}", switch, "-DNEWER", "-DTRACY_ON_DEMAND", *STRICT, *PATHS]
+                flags = [f"-std={standard}", switch, "-DNEWER", "-DTRACY_NO_EXIT", *STRICT, *PATHS]
                 self.output_of(harness.installed(compiler), "-fsyntax-only", *flags, HERE / source)
 
     def test_gcc_gives_no_warning(self):

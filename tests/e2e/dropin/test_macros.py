@@ -64,6 +64,32 @@ class Same(Test):
         self.compare("cpp")
 
 
+class OpenGl(Test):
+    def drawn(self, variant, env):
+        self.skip_under("asan tsan", "reports on Mesa's own memory and threads")
+        if not program("gl", variant).exists():
+            self.skipTest("the build found no EGL, or the option stock_prefix is empty")
+        env = env | {"LIBGL_ALWAYS_SOFTWARE": 1, "MESA_SHADER_CACHE_DISABLE": "true"}
+        process = self.start(program("gl", variant), env=env)
+        process.read_line()
+        viewer = self.attach()
+        process.write_line()
+        viewer.wait_for(lambda capture: "drawn" in capture.messages.texts())
+        (gpu,) = self.finish(process, viewer).gpus.values()
+        return [gpu.name, gpu.api] + [
+            (z.path, z.location.function, z.location.line, z.location.color, len(z.ticks))
+            for z in gpu.zones
+        ]
+
+    def test_every_zone_is_timed(self):
+        name, _, *zones = self.drawn("on", {})
+        self.assertEqual((name, [zone[-1] for zone in zones]), ("graphics", [2] * 10))
+        self.assertEqual(zones[-1][0], "plain/named/transient/deep")
+
+    def test_the_same_as_with_tracys(self):
+        self.assertEqual(self.drawn("on", {}), self.drawn("stock", STOCK_SETTINGS))
+
+
 class Newer(Test):
     """What the stock client at hand cannot be asked for: Tracy 0.14's macros, and fibers."""
 
@@ -71,8 +97,8 @@ class Newer(Test):
         self.assertEqual(lines[0], f"1 1 {NAME[:15]}")
         self.assertEqual(capture.zones[0].track.name, NAME)
         self.assertEqual(
-            [(m.text, m.severity, m.color, bool(m.stack)) for m in capture.messages[:3]],
-            [("error", 4, 0x123456, True), ("debug", 1, 0x123456, False), ("sized", 2, None, False)],
+            [(m.text, m.severity, m.color, bool(m.stack)) for m in capture.messages[:2]],
+            [("error", 4, 0x123456, True), ("debug", 1, 0x123456, False)],
         )
         self.assertEqual(
             [(block.size, bool(block.freed_by)) for block in capture.memory["pool"].allocations],

@@ -70,11 +70,25 @@ class Switches(profiled.Test):
         self.assertEqual(self.finish(process, self.attach()).zones.paths(), ["plain", "plain/deep"])
 
     def test_callstack(self):
-        self.assertEqual(self.stacks(self.watch(self.switched("stacks"))), [3, 2, 3, 3])
+        capture = self.watch(self.switched("stacks"))
+        self.assertEqual(self.stacks(capture), [3, 2, 3, 3])
+        self.assertFalse(any(zone.stack.functions[0].startswith("zc_") for zone in capture.zones))
 
     def test_no_callstack_and_no_frame_image(self):
         capture = self.watch(self.switched("bare"))
         self.assertEqual((self.stacks(capture), len(capture.images)), ([None] * 4, 0))
+
+    def test_no_code_transfer(self):
+        for name, shares in ("plain", True), ("private", False):
+            process = self.switched(name)
+            process.do("r")
+            viewer = self.attach()
+            harness.wait_until(lambda: process.do() == (1, 1), "the connection")
+            capture = self.finish(process, viewer)
+            code = [symbol.code for symbol in capture.stacks.symbols.values()]
+            if not code:
+                self.skipTest("the build has no names for call stacks")
+            self.assertEqual((any(code), any(capture.stacks.sources.values())), (shares, shares))
 
     def test_port_and_no_broadcast(self):
         ear = self.ear()

@@ -1,0 +1,2 @@
+/* Where Tracy installs it. */
+#include "../TracyOpenGL.hpp"
