@@ -31,8 +31,7 @@ static inline void zc_no_stats(struct zc_stats *stats)
 }
 
 /* Checks the types of a call and counts its arguments as used, but never makes it. */
-/* NOLINTNEXTLINE(bugprone-sizeof-expression) */
-#define ZC_SKIP_(call) ((void)sizeof((void)(call), 0))
+#define ZC_SKIP_(call) ((void)(0 && ((void)(call), 0)))
 
 #define ZC_SCOPED_(zone, begin) const zc_zone zone __attribute__((unused)) = begin
 #define ZC_BEGIN_(name, color) (ZC_SKIP_("" name), ZC_SKIP_(color), zc_no_zone())
