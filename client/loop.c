@@ -11,6 +11,7 @@
 #include "client/linux/system.h"
 #include "client/parameters.h"
 #include "client/sampler/sampler.h"
+#include "client/vigil.h"
 #include "client/worker.h"
 #include "net/server.h"
 
@@ -25,7 +26,6 @@ static const double MEND_DELAY = 0.2;
 
 enum {
     QUIET_PASSES_BEFORE_SLEEP = 10,
-    STUCK_SECONDS = 5,
 
     /* A session's run sends at least what this much of the queues turns into. */
     QUEUE_BYTES_PER_RUN = 32 << 10
@@ -34,15 +34,6 @@ enum {
 #define PUBLISH(field, value) atomic_store_explicit(&zc_status.field, value, memory_order_relaxed)
 
 struct zc_status zc_status;
-
-/* What other threads ask of the loop. Sequentially consistent: none of it is on a hot path. */
-static struct requests {
-    _Atomic uint32_t running;
-    _Atomic bool stop;
-    _Atomic uint32_t flushes_asked;
-    _Atomic uint32_t flushes_done;
-    _Atomic uint32_t heartbeat; /* Not a request: it rises whenever the loop has done something. */
-} requests;
 
 static struct zc_drain drain;
 
@@ -69,7 +60,7 @@ static struct loop {
 static bool run_pass(void)
 {
     /* The last pass cannot wait for the disk, and need not: no more events will come. */
-    bool is_held = !requests.stop && zc_recording_is_behind();
+    bool is_held = !zc_loop_requests.stop && zc_recording_is_behind();
     bool takes_events = !loop.server.finishing && !is_held;
     bool found_samples = takes_events && zc_sampler_deliver(loop.capture.log);
     size_t bytes = takes_events ? zc_drain_run(&drain) : 0;
@@ -117,25 +108,25 @@ static void attend_sampler(void)
 
 static void complete_flushes(uint32_t flush)
 {
-    requests.flushes_done = flush;
-    zc_wake_waiters(&requests.flushes_done);
+    zc_loop_requests.flushes_done = flush;
+    zc_wake_waiters(&zc_loop_requests.flushes_done);
 }
 
 /* One flush is taken up at a time, so that later ones cannot keep moving its goal. */
 static void advance_flushes(void)
 {
-    uint32_t asked = requests.flushes_asked;
-    if (loop.flush == requests.flushes_done && loop.flush != asked && catch_up()) {
+    uint32_t asked = zc_loop_requests.flushes_asked;
+    if (loop.flush == zc_loop_requests.flushes_done && loop.flush != asked && catch_up()) {
         loop.flush = asked;
         loop.flush_block = loop.capture.log->writer.header.number;
         zc_server_run(&loop.server);
     }
-    if (loop.flush != requests.flushes_done &&
+    if (loop.flush != zc_loop_requests.flushes_done &&
         zc_server_delivered(&loop.server, loop.flush_block) &&
         zc_recording_delivered(loop.flush_block) && !zc_flight_is_saving()) {
         publish_status();
         complete_flushes(loop.flush);
-        if (loop.flush != requests.flushes_asked)
+        if (loop.flush != zc_loop_requests.flushes_asked)
             zc_bell_ring();
     }
 }
@@ -175,14 +166,14 @@ static void advance_stop(void)
 static void settle(void *unused)
 {
     (void)unused;
-    requests.heartbeat++;
+    zc_loop_requests.heartbeat++;
     zc_worker_attend();
     zc_flight_run();
     zc_recording_run();
     advance_flushes();
     if (zc_flight_has_request() && catch_up())
         zc_flight_take_request();
-    if (requests.stop)
+    if (zc_loop_requests.stop)
         advance_stop();
     publish_status();
     attend_sampler();
@@ -249,7 +240,7 @@ static void on_timer(struct ev_loop *ev, ev_timer *timer, int events)
         /* With no other thread left, the end of this one is the end of the process. */
         if (zc_only_our_threads_remain()) {
             zc_gate_set(ZC_GATE_STOPPED, true);
-            requests.stop = true;
+            zc_loop_requests.stop = true;
         }
     }
     settle(NULL);
@@ -267,9 +258,9 @@ static void *run(void *unused)
     zc_worker_stop();
 
     PUBLISH(port, 0);
-    requests.running = false;
-    complete_flushes(requests.flushes_asked);
-    zc_wake_waiters(&requests.running);
+    zc_loop_requests.running = false;
+    complete_flushes(zc_loop_requests.flushes_asked);
+    zc_wake_waiters(&zc_loop_requests.running);
     return NULL;
 }
 
@@ -317,7 +308,7 @@ static void start_watchers(int bell)
 
 int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
 {
-    if (requests.running)
+    if (zc_loop_requests.running)
         return -EALREADY; /* An exit has given up on it. */
     int bell = zc_bell_open();
     if (bell < 0)
@@ -349,50 +340,21 @@ int zc_loop_start(const struct zc_settings *settings, struct zc_names *names)
     }
 
     loop.settings = *settings;
-    loop.flush = requests.flushes_done;
+    loop.flush = zc_loop_requests.flushes_done;
     start_watchers(bell);
     zc_drain_start(&drain, capture->log);
     zc_sampler_start(settings, capture->log);
     zc_flight_start(capture, &loop.settings.files);
     publish_status();
-    requests.stop = false;
-    requests.running = true;
+    zc_loop_requests.stop = false;
+    zc_loop_requests.running = true;
     error = zc_thread_start(&loop.thread, run, NULL);
     if (error) {
-        requests.running = false;
+        zc_loop_requests.running = false;
         return fail(error, "start a thread");
     }
     PUBLISH(port, port);
     return 0;
-}
-
-/* A waiter's view of the loop, which may need a lock that the waiter holds: malloc's, for one. */
-struct vigil {
-    uint32_t heartbeat;
-    uint64_t silence; /* Counted in naps, not by the clock, so that a debugger's stop is one. */
-};
-
-/* Naps while *word is `value`. Returns false if the loop has done nothing for too long. */
-static bool keep_vigil(struct vigil *vigil, _Atomic uint32_t *word, uint32_t value)
-{
-    const uint64_t nap = 500000000;
-    uint64_t start = zc_nanoseconds(CLOCK_MONOTONIC);
-    zc_wait_on(word, value, (int)(nap / 1000000));
-    vigil->silence += zc_min(zc_nanoseconds(CLOCK_MONOTONIC) - start, nap);
-    if (vigil->heartbeat != requests.heartbeat)
-        *vigil = (struct vigil){requests.heartbeat, 0};
-    if (vigil->silence >= nap)
-        zc_bell_ring();
-    return vigil->silence < STUCK_SECONDS * 1000000000ULL;
-}
-
-void zc_loop_deliver(void)
-{
-    struct vigil vigil = {0};
-    requests.stop = true;
-    zc_bell_ring();
-    while (requests.running && keep_vigil(&vigil, &requests.running, true))
-        continue;
 }
 
 void zc_loop_stop(bool exiting)
@@ -408,33 +370,11 @@ void zc_loop_stop(bool exiting)
     pthread_detach(loop.thread);
 }
 
-void zc_loop_flush(void)
-{
-    uint32_t flush = ++requests.flushes_asked;
-    if (requests.running)
-        zc_bell_ring();
-    struct vigil vigil = {0};
-    uint32_t done;
-    while ((int32_t)((done = requests.flushes_done) - flush) < 0 && requests.running &&
-           keep_vigil(&vigil, &requests.flushes_done, done))
-        continue;
-}
-
-bool zc_loop_await(_Atomic uint32_t *word, uint32_t value)
-{
-    if (requests.running)
-        zc_bell_ring();
-    struct vigil vigil = {0};
-    while (*word == value && requests.running && keep_vigil(&vigil, word, value))
-        continue;
-    return *word != value;
-}
-
 void zc_loop_after_fork(void)
 {
     zc_recording_after_fork();
     zc_flight_after_fork();
-    if (requests.running)
+    if (zc_loop_requests.running)
         zc_server_abandon(&loop.server);
     zc_descriptor_close(loop.load.file);
     zc_door_after_fork();
@@ -445,6 +385,6 @@ void zc_loop_after_fork(void)
     parents_loop = loop.ev;
     loop = (struct loop){0};
     drain = (struct zc_drain){0};
-    requests = (struct requests){0};
+    zc_loop_requests = (struct zc_loop_requests){0};
     zc_status = (struct zc_status){0};
 }

@@ -1,4 +1,5 @@
 client_sources += files(
+  '../vigil.c',
   'excerpt.c',
   'file.c',
   'flight.c',
