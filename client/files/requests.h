@@ -19,7 +19,7 @@ bool zc_request_is_waiting(void);
 
 /* Returns the one that is waiting, or null. Use it at once, and answer it before taking another. */
 const struct zc_request *zc_request_take(void);
-void zc_request_answer(int result);
+void zc_request_answer(int answer);
 
 void zc_requests_after_fork(void);
 

@@ -35,36 +35,39 @@ static int claim(int fd, bool is_new)
         return -errno;
     if (S_ISCHR(file.st_mode))
         return isatty(fd) ? -ENOTTY : 0;
-    if (!is_new && file.st_uid != geteuid())
-        return -EEXIST;
     if (flock(fd, LOCK_EX | LOCK_NB) != 0 && (errno == EWOULDBLOCK || !is_new))
         return S_ISFIFO(file.st_mode) ? -EBUSY : -EEXIST;
     if (S_ISFIFO(file.st_mode))
         return 0;
     if (fstat(fd, &file) != 0 || file.st_size || file.st_nlink > 1)
         return -EEXIST;
-    return is_new || fchmod(fd, PRIVATE) == 0 ? 0 : -EEXIST;
+    return is_new || (file.st_uid == geteuid() && fchmod(fd, PRIVATE) == 0) ? 0 : -EEXIST;
+}
+
+/* Returns a descriptor or a negative errno value. Another user may have laid a link or a pipe. */
+static int open_existing(struct zc_target *target)
+{
+    struct stat file;
+    if (lstat(target->path, &file) != 0 || (file.st_uid != geteuid() && file.st_uid != 0))
+        return -EEXIST;
+    bool is_empty = S_ISREG(file.st_mode) && !file.st_size;
+    if (!is_empty &&
+        (stat(target->path, &file) != 0 || !(S_ISFIFO(file.st_mode) || S_ISCHR(file.st_mode))))
+        return -EEXIST;
+    target->is_regular = is_empty;
+    int fd = open(target->path, FLAGS | (is_empty ? O_NOFOLLOW : 0));
+    return fd >= 0 ? fd : is_empty ? -EEXIST : -errno;
 }
 
 /* Returns -EEXIST if this name is taken. */
 static int try_path(struct zc_target *target)
 {
-    struct stat file;
     int fd = open(target->path, FLAGS | O_CREAT | O_EXCL, PRIVATE);
-    bool is_new = fd >= 0;
-    target->is_regular = true;
-    if (!is_new && errno == EEXIST) {
-        if (stat(target->path, &file) != 0)
-            return -EEXIST;
-        target->is_regular = !S_ISFIFO(file.st_mode) && !S_ISCHR(file.st_mode);
-        if (target->is_regular && (!S_ISREG(file.st_mode) || file.st_size))
-            return -EEXIST;
-        fd = open(target->path, FLAGS | (target->is_regular ? O_NOFOLLOW : 0));
-        if (fd < 0 && target->is_regular)
-            return -EEXIST;
-    }
+    bool is_new = target->is_regular = fd >= 0;
+    if (!is_new)
+        fd = errno == EEXIST ? open_existing(target) : -errno;
     if (fd < 0)
-        return -errno;
+        return fd;
     struct zc_descriptor descriptor = zc_descriptor_adopt(fd);
     int error = claim(descriptor.fd, is_new);
     if (error)
@@ -190,7 +193,7 @@ const char *zc_target_explain(int error)
     case EPIPE:
         return "nothing is reading from it";
     case ESPIPE:
-        return "it is not a pipe of this user's";
+        return "it is not a pipe";
     case ETIMEDOUT:
         return "it has taken nothing for 10 seconds";
     default:

@@ -105,6 +105,18 @@ class Names(Test):
         self.assertEqual(self.names(), ["run-1.zcast", "run-2.zcast", "run.zcast"])
         self.assertEqual(self.read("run-2.zcast").zones, ["new"])
 
+    def test_what_another_user_has_laid_there_is_not_used(self):
+        os.mkfifo(self.directory / "run")
+        (self.directory / "run-1").touch()
+        (self.directory / "run-2").symlink_to(os.devnull)
+        try:
+            for name in self.names():
+                os.lchown(self.directory / name, 12345, -1)
+        except OSError:
+            self.skipTest("it takes root outside a user namespace")
+        self.record_one_zone("new", "run", said(RENAMED.format("run-3")))
+        self.assertEqual(self.read("run-3").zones, ["new"])
+
     def test_an_empty_file_is_used_and_made_private(self):
         (self.directory / "run.zcast").touch(0o644)
         self.record_one_zone("new")
