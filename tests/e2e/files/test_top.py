@@ -5,6 +5,7 @@ import re
 import shlex
 import signal
 import socket
+import struct
 import subprocess
 import time
 
@@ -14,6 +15,7 @@ import recording
 from recording import zonecast
 
 MILLISECOND = 10**6
+COUNTER_INT = 70
 
 
 class Test(profiled.Test):
@@ -73,6 +75,9 @@ class Figures(Test):
                 made.zone("inner", start + 20 * MILLISECOND, start + 30 * MILLISECOND, line=20)
                 made.end(start + 50 * MILLISECOND)
                 made.plot("ramp", start + 50 * MILLISECOND, number % 8)
+        counter = struct.pack("<Qq4I4BI", 1, 1024, made.string("heap"), 0, 0, 0, 0, 3, 0, 0, 0)
+        for at, value in (17000, 1), (17500, 3), (18000, 2):
+            made.event(COUNTER_INT, at * MILLISECOND, name=counter, value=value)
         made.event(recording.MESSAGE, 18000 * MILLISECOND, id=2, text="all done")
         made.event(recording.DROPS, 18000 * MILLISECOND, value=1234)
         (self.directory / "in.zcast").write_bytes(made.finish(18000 * MILLISECOND))
@@ -82,12 +87,13 @@ class Figures(Test):
         self.top()
         self.see(r"demo \(pid 77\) at 127.0.0.1:8086 +ended +0:00:18")
         for line in (
-            r"0 gaps, 1,234 drops, 0 repairs; 80(\.\d)? events/s",
+            r"0 gaps, 1,234 drops, 0 repairs; 8[01](\.\d)? events/s",
             r"outer +30.0% +50.0% +10 +80 +50.0ms +50.0ms +50.0ms +50.0ms +demo.c:10\n"
             r" inner +20.0% +20.0% +20 +160 +10.0ms .*demo.c:20\n"
             r" long ago +0.0% +0.0% +0 +1 +900ms",
             r"Frame +100ms +100ms +100ms +100ms +█+$",
             r"ramp +7 +0 +3.5 +7 +.*▁▂▃▄▅▆▇█▁▂▃▄▅▆▇█$",
+            r"heap +2.00 KiB +1.00 KiB +2.00 KiB +3.00 KiB +▁█▅$",
             r"18.000s .*all done",
         ):
             self.see(line)
@@ -187,6 +193,15 @@ class Live(Test):
         os.kill(int((self.directory / "pid").read_text()), signal.SIGTERM)
         self.see("^status 0 restored")
         program.finish()
+
+    def test_tracys_own_client(self):
+        program = profiled.program("abi-events-stock")
+        if not program.exists():
+            self.skipTest("built without Tracy's own client")
+        self.top()
+        self.start(program, env={"TRACY_NO_EXIT": 1, "TRACY_NO_SYS_TRACE": 1}).finish()
+        self.see(r"abi-events-stock .* ended ...% +\S+% ...Frames ... Plots ... Messages")
+        self.quit()
 
     def test_tls(self):
         if os.environ.get("ZONECAST_HAS_TLS", "true") != "true":
