@@ -93,7 +93,7 @@ def _measure(plan: Plan, shape: str) -> dict[str, Round]:
     }
     turns = [[play() for play in ways.values()] for _ in range(min(plan.repeats, 3))]
     return {
-        title: Round(*map(median, zip(*rounds, strict=True)))
+        title: Round(*(median(column) for column in zip(*rounds, strict=True)))
         for title, rounds in zip(ways, zip(*turns, strict=True), strict=True)
     }
 
@@ -101,7 +101,7 @@ def _measure(plan: Plan, shape: str) -> dict[str, Round]:
 def _game_bytes(build: Build) -> tuple[float, float]:
     """For each zone: what the zones add to the file, and the whole file."""
     with _new_file(build) as file:
-        command = [build.directory.parent / "examples/game", str(GAME_SECONDS)]
+        command = [str(build.directory.parent / "examples/game"), str(GAME_SECONDS)]
         with Program(command, SETTINGS | {"ZONECAST_FILE": str(file)}) as game:
             game.process.wait()
         with file.open("rb") as recording:
@@ -145,6 +145,8 @@ def recording(plan: Plan) -> Outcome:
             f"images, locks, plots and the rest, the file has {game_whole:.1f} bytes for each zone.",
         ),
         list(_verdicts(results, game_zones)),
-        [{"shape": shape, "way": way, **each._asdict()} for shape, way, each in flat]
-        + [{"shape": "game", "bytes": game_zones, "whole_file_bytes": game_whole}],
+        [
+            *({"shape": shape, "way": way, **each._asdict()} for shape, way, each in flat),
+            {"shape": "game", "bytes": game_zones, "whole_file_bytes": game_whole},
+        ],
     )
