@@ -106,14 +106,7 @@ static size_t say(struct zc_speaker *speaker, const uint8_t *blocks, size_t size
 {
     struct native *native = (struct native *)speaker;
     define_new_names(native);
-
-    size_t taken = 0;
-    size_t next;
-    struct zc_reader reader;
-    struct zc_block_header header;
-    while ((next = zc_reader_open(&reader, &header, blocks + taken,
-                                  zc_min(size, ZC_FRAME_RAW_MAX) - taken)))
-        taken += next;
+    size_t taken = zc_frame_fit(blocks, size);
     zc_frame_write(native->out, blocks, taken);
     return taken;
 }

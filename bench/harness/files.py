@@ -133,6 +133,10 @@ def recording(plan: Plan) -> Outcome:
     results = {shape: _measure(plan, shape) for shape in plan.shapes}
     game_zones, game_whole = _game_bytes(plan.build)
     flat = [(shape, way, each) for shape, ways in results.items() for way, each in ways.items()]
+    figures: list[dict[str, object]] = [
+        {"shape": shape, "way": way, **each._asdict()} for shape, way, each in flat
+    ]
+    figures.append({"shape": "game", "bytes": game_zones, "whole_file_bytes": game_whole})
     return Outcome(
         Table(
             f"{ZONES // 10**6} million zones from one thread, with none lost",
@@ -145,8 +149,5 @@ def recording(plan: Plan) -> Outcome:
             f"images, locks, plots and the rest, the file has {game_whole:.1f} bytes for each zone.",
         ),
         list(_verdicts(results, game_zones)),
-        [
-            *({"shape": shape, "way": way, **each._asdict()} for shape, way, each in flat),
-            {"shape": "game", "bytes": game_zones, "whole_file_bytes": game_whole},
-        ],
+        figures,
     )
