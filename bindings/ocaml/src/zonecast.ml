@@ -6,6 +6,7 @@ module Args = Args
 module Async = Async
 module Category = Category
 module Counter = Counter
+module Cpu_profile = Cpu_profile
 module Fiber = Fiber
 module Frame = Frame
 module Gpu = Gpu
