@@ -1,5 +1,4 @@
 client_sources += files(
-  '../vigil.c',
   'excerpt.c',
   'file.c',
   'flight.c',
@@ -9,3 +8,6 @@ client_sources += files(
   'scribe.c',
   'target.c',
 )
+if not import('fs').read('../meson.build').contains('vigil.c')
+  client_sources += files('../vigil.c')
+endif
