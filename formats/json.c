@@ -232,7 +232,8 @@ static char *write_ordinary(char *to, double value)
         digits++;
     for (;; digits++, scale *= 10) {
         __uint128_t exact = (__uint128_t)rest * scale;
-        uint64_t fraction = (uint64_t)((exact + (1ULL << (shift - 1))) >> shift);
+        bool is_odd = digits ? exact >> shift & 1 : whole & 1; /* A tie goes to the even digit. */
+        uint64_t fraction = (uint64_t)((exact + (1ULL << (shift - 1)) - !is_odd) >> shift);
         __uint128_t rounded = (__uint128_t)fraction << shift;
         if (2 * (rounded > exact ? rounded - exact : exact - rounded) < scale)
             return write_decimal(append(to, value < 0 ? "-" : ""), whole, fraction, digits);

@@ -23,16 +23,17 @@ struct board *board_new(struct zc_timeline_writer *writer)
         [WORD_SHARED] = "shared",       [WORD_WIDTH] = "width",
         [WORD_HEIGHT] = "height",       [WORD_TYPE] = "type",
         [WORD_DATA] = "data",           [WORD_MESSAGE] = "message",
-        [WORD_CRASH] = "crash",         [WORD_FRAME] = "frame",
-        [WORD_FIBER] = "fiber",         [WORD_SECTION] = "section",
-        [WORD_LOCK_WAIT] = "lock_wait", [WORD_LOCK_HOLD] = "lock_hold",
-        [WORD_BLOB] = "blob",           [WORD_OBJECT] = "object",
-        [WORD_ZONECAST] = "zonecast",   [WORD_MORE] = "(more)"};
+        [WORD_FRAME] = "frame",         [WORD_FIBER] = "fiber",
+        [WORD_SECTION] = "section",     [WORD_LOCK_WAIT] = "lock_wait",
+        [WORD_LOCK_HOLD] = "lock_hold", [WORD_BLOB] = "blob",
+        [WORD_OBJECT] = "object",       [WORD_ZONECAST] = "zonecast",
+        [WORD_MORE] = "(more)"};
     struct board *board = allocated(calloc(1, sizeof *board));
     board->writer = writer;
     for (size_t i = 0; i < WORDS; i++)
         board->words[i] = board_term(board, zc_text_of(words[i]));
     board_clear(board);
+    claim(&board->ids, 0, 1); /* Readers take it for the idle thread. */
     return board;
 }
 
@@ -40,8 +41,8 @@ void board_free(struct board *board)
 {
     ZC_MAP_FOR_EACH (slot, &board->terms)
         free((char *)((struct term *)slot->object)->term.text.data);
-    struct zc_map *maps[] = {&board->terms, &board->captions, &board->rows, &board->ids,
-                             &board->cpus,  &board->series,   &board->spans};
+    struct zc_map *maps[] = {&board->terms, &board->captions, &board->rows,  &board->ids,
+                             &board->cpus,  &board->series,   &board->spans, &board->namesakes};
     for (size_t i = 0; i < ZC_COUNT(maps); i++)
         zc_map_free(maps[i]);
     free(board);
@@ -118,16 +119,14 @@ struct zc_text board_mend(struct board *board, struct zc_text text)
 
 static struct term *next_namesake(struct board *board, struct term *name)
 {
-    struct term *latest = name->latest;
-    do {
-        if (!latest->successor) {
-            uint32_t ordinal = latest == name ? 2 : latest->ordinal + 1;
-            latest->successor = board_print(board, "%.200s_%u", name->term.text.data, ordinal);
-            latest->successor->ordinal = ordinal;
-        }
-        latest = latest->successor;
-    } while (latest->slice == board->slice);
-    return name->latest = latest;
+    for (;;) {
+        uint64_t key = (uint64_t)name->term.number << 32 | ++name->uses;
+        struct term **next = allocated(zc_map_get(&board->namesakes, key, sizeof(struct term *)));
+        if (!*next)
+            *next = board_print(board, "%.200s_%u", name->term.text.data, (unsigned)name->uses);
+        if ((*next)->slice != board->slice)
+            return *next;
+    }
 }
 
 struct zc_value *board_add(struct board *board, struct term *name, enum zc_argument_type type,
@@ -136,7 +135,7 @@ struct zc_value *board_add(struct board *board, struct term *name, enum zc_argum
     if (zc_unlikely(name->slice == board->slice))
         name = next_namesake(board, name);
     name->slice = board->slice;
-    name->latest = name;
+    name->uses = 1;
     struct zc_value *value = &board->values[board->value_count++];
     *value = (struct zc_value){.name = &name->term, .type = type, .bits = bits};
     return value;

@@ -12,9 +12,7 @@ struct term {
 
     /* For numbering the values of a slice that have this name. */
     uint64_t slice;
-    struct term *latest;
-    struct term *successor;
-    uint32_t ordinal;
+    uint32_t uses;
 };
 
 /* Names and categories of our own. */
@@ -33,7 +31,6 @@ enum word {
     WORD_TYPE,
     WORD_DATA,
     WORD_MESSAGE,
-    WORD_CRASH,
     WORD_FRAME,
     WORD_FIBER,
     WORD_SECTION,
@@ -52,6 +49,7 @@ struct board {
 
     struct zc_map terms; /* Of struct term, by hash; and likewise the captions. */
     struct zc_map captions;
+    struct zc_map namesakes;
     struct zc_map rows; /* By number. */
     struct zc_map ids;  /* These four are sets of what is taken. */
     struct zc_map cpus;

@@ -7,8 +7,6 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-extern const struct command export_command;
-
 enum {
     OPTION_LEGACY_SWITCHES = OPTION_LONG_ONLY
 };

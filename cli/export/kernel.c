@@ -56,6 +56,8 @@ void kernel_take(struct walk *walk, const struct zc_event *event)
         writer->sample(writer, &(struct zc_sample){walk_thread(walk, event->id)->row, event->time,
                                                    walk->decoder, event->aux,
                                                    &walk_stack(walk, event->aux)->told});
+    } else if (event->kind == ZC_EV_SAMPLE) {
+        walk->samples_left_out++;
     } else if (event->kind == ZC_EV_SWITCH && writer->handover) {
         take_switch(walk, event);
     } else if (event->kind == ZC_EV_WAKEUP && writer->handover && (uint32_t)event->value) {
@@ -74,5 +76,7 @@ void kernel_finish(struct walk *walk)
     for (uint32_t i = 0; writer->module && i < zc_names_module_count(names); i++)
         writer->module(writer, walk->process, input_now(walk->input), &names->modules[i],
                        walk_term(walk, names->modules[i].path)->term.text);
+    if (walk->samples_left_out && walk->samples_left_out == capture_events(&walk->capture))
+        say("an input has only samples, which this format leaves out; try perfetto or cpuprofile");
     zc_map_free(&walk->cpus);
 }

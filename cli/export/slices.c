@@ -47,6 +47,7 @@ ZC_HOT uint8_t *room_in(struct zc_buffer *buffer, size_t size)
 ZC_HOT void note_edge(struct track *track, uint64_t time, bool is_begin)
 {
     track->edges[track->edge_count++ % EDGES_KEPT] = time << 1 | is_begin;
+    track->zone_edge = time;
     track->covered_from = 0;
 }
 
@@ -328,8 +329,7 @@ static void write_flow(struct walk *walk, struct track *track, const struct zc_e
     } else if (track->covered_from) {
         /* Perfetto ties a flow to the track's latest slice, even to one that is over. */
         uint64_t clear = track->covered_from - 1;
-        uint64_t edge = track->edges[(track->edge_count - 1) % EDGES_KEPT] >> 1;
-        if (clear >= flow->time && clear >= zc_max(innermost(track)->begin, edge))
+        if (clear >= zc_max(flow->time, track->zone_edge))
             mark.time = zc_min(mark.time, clear);
     }
     mark.phase = phase;

@@ -199,8 +199,12 @@ static void take_rare(struct walk *walk, const struct zc_event *event)
         write_notice(walk, event);
         break;
     case ZC_EV_REPAIR:
-    case ZC_EV_DROPS:
         write_notice(walk, event);
+        break;
+    case ZC_EV_DROPS:
+        if (event->value > walk->drops)
+            write_notice(walk, event);
+        walk->drops = zc_max(walk->drops, event->value);
         break;
     default:
         break;

@@ -33,7 +33,8 @@ struct track {
 
     uint64_t edges[EDGES_KEPT]; /* A ring of the latest, in order, each time << 1 | is a begin. */
     uint64_t edge_count;
-    uint64_t covered_from; /* The first slice in the innermost zone since its last edge, or 0. */
+    uint64_t zone_edge;    /* The time of the latest that is a zone's. */
+    uint64_t covered_from; /* The first slice since then, or 0. */
 
     struct lanes *lanes[3]; /* By enum lane_use. */
     uint32_t process;       /* These are for a thread. */
@@ -81,6 +82,8 @@ struct walk {
     uint64_t blob_offset;
     uint64_t time; /* The latest before this event. */
     uint64_t samples_lost;
+    uint64_t samples_left_out;
+    uint64_t drops;
 
     struct zc_caption *captions[ZC_LOCATIONS_MAX];
     struct term *terms[ZC_STRINGS_MAX];

@@ -72,8 +72,11 @@ void zc_perfetto_intern(struct zc_perfetto *perfetto, Pf__Interned *interned);
 void zc_perfetto_intern_text(struct zc_perfetto *perfetto, size_t field, uint64_t iid,
                              struct zc_text text);
 
-/* Writes the bytes that protobuf-c would, which takes too long for a packet of every event. */
+/* These write the bytes that protobuf-c would, which takes too long for a packet of every event. */
 void zc_perfetto_put_event(struct zc_perfetto *perfetto, const struct zc_perfetto_event *event);
+void zc_perfetto_put_sample(struct zc_perfetto *perfetto, uint64_t time,
+                            const Pf__PerfSample *sample);
+void zc_perfetto_put_scheduling(struct zc_perfetto *perfetto, const Pf__SchedBundle *bundle);
 
 void zc_perfetto_sample(struct zc_timeline_writer *writer, const struct zc_sample *sample);
 void zc_perfetto_handover(struct zc_timeline_writer *writer, const struct zc_handover *handover);

@@ -1,4 +1,4 @@
-/* Track events, without protobuf-c. The fields are those of trace.proto, in order of number. */
+/* The frequent packets, without protobuf-c. The fields are trace.proto's, in order of number. */
 #include "formats/export/perfetto.h"
 
 enum wire_type {
@@ -124,5 +124,46 @@ void zc_perfetto_put_event(struct zc_perfetto *perfetto, const struct zc_perfett
     }
     if (event->caption || event->value_count)
         at = put_number(at, 13, ZC_PERFETTO_NEEDS_STATE);
+    zc_spool_commit(&perfetto->spool, close_message(packet, at));
+}
+
+void zc_perfetto_put_sample(struct zc_perfetto *perfetto, uint64_t time,
+                            const Pf__PerfSample *sample)
+{
+    uint8_t *packet = open_message(zc_spool_room(&perfetto->spool), 1);
+    uint8_t *at = put_number(put_number(packet, 8, time), 10, ZC_PERFETTO_SEQUENCE);
+    uint8_t *start = open_message(put_number(at, 13, ZC_PERFETTO_NEEDS_STATE), 66);
+    at = put_number(put_number(put_number(start, 1, sample->cpu), 2, sample->pid), 3, sample->tid);
+    at = put_number(put_number(at, 4, sample->callstack_iid), 5, sample->cpu_mode);
+    zc_spool_commit(&perfetto->spool, close_message(packet, close_message(start, at)));
+}
+
+/* Both kinds of event give a thread as three fields in a row. */
+static uint8_t *put_task(uint8_t *at, unsigned field, ProtobufCBinaryData name, int64_t id,
+                         int64_t priority)
+{
+    at = put_text(at, field, (struct zc_text){(const char *)name.data, name.len});
+    return put_number(put_number(at, field + 1, (uint64_t)id), field + 2, (uint64_t)priority);
+}
+
+void zc_perfetto_put_scheduling(struct zc_perfetto *perfetto, const Pf__SchedBundle *bundle)
+{
+    const Pf__SchedSwitch *change = bundle->event->sched_switch;
+    const Pf__SchedWaking *waking = bundle->event->sched_waking;
+    uint8_t *packet = open_message(zc_spool_room(&perfetto->spool), 1);
+    uint8_t *events = open_message(packet, 1);
+    uint8_t *event = open_message(put_number(events, 1, bundle->cpu), 2);
+    uint8_t *at = put_number(put_number(event, 1, bundle->event->timestamp), 2, bundle->event->pid);
+    uint8_t *body = change ? open_message(at, 4) : open_message(at, 20);
+    if (change) {
+        at = put_task(body, 1, change->prev_comm, change->prev_pid, change->prev_prio);
+        at = put_number(at, 4, (uint64_t)change->prev_state);
+        at = put_task(at, 5, change->next_comm, change->next_pid, change->next_prio);
+    } else {
+        at = put_task(body, 1, waking->comm, waking->pid, waking->prio);
+        at = put_number(at, 5, (uint64_t)waking->target_cpu);
+    }
+    at = close_message(events, close_message(event, close_message(body, at)));
+    at = put_number(at, 10, ZC_PERFETTO_SEQUENCE);
     zc_spool_commit(&perfetto->spool, close_message(packet, at));
 }

@@ -126,6 +126,10 @@ void zc_perfetto_sample(struct zc_timeline_writer *writer, const struct zc_sampl
     ZC_SET(message, tid, sample->thread->tid);
     ZC_SET(message, callstack_iid, *sample->told);
     ZC_SET(message, cpu_mode, USER_MODE);
+    if (!perfetto->packer_only) {
+        zc_perfetto_put_sample(perfetto, sample->time, &message);
+        return;
+    }
     Pf__Packet packet = PF__PACKET__INIT;
     packet.perf_sample = &message;
     ZC_SET(packet, timestamp, sample->time);
@@ -150,6 +154,7 @@ void zc_perfetto_handover(struct zc_timeline_writer *writer, const struct zc_han
         [ZC_THREAD_PREEMPTED] = 0, [ZC_THREAD_BLOCKED] = 1, [ZC_THREAD_UNINTERRUPTIBLE] = 2,
         [ZC_THREAD_SUSPENDED] = 4, [ZC_THREAD_NEW] = 0,     [ZC_THREAD_DYING] = 32,
         [ZC_THREAD_DEAD] = 16};
+    struct zc_perfetto *perfetto = (struct zc_perfetto *)writer;
     Pf__SchedEvent event = PF__SCHED_EVENT__INIT;
     Pf__SchedSwitch change = PF__SCHED_SWITCH__INIT;
     Pf__SchedWaking waking = PF__SCHED_WAKING__INIT;
@@ -175,7 +180,11 @@ void zc_perfetto_handover(struct zc_timeline_writer *writer, const struct zc_han
     Pf__SchedBundle bundle = PF__SCHED_BUNDLE__INIT;
     bundle.event = &event;
     ZC_SET(bundle, cpu, handover->cpu);
+    if (!perfetto->packer_only) {
+        zc_perfetto_put_scheduling(perfetto, &bundle);
+        return;
+    }
     Pf__Packet packet = PF__PACKET__INIT;
     packet.ftrace_events = &bundle;
-    zc_perfetto_pack((struct zc_perfetto *)writer, &packet);
+    zc_perfetto_pack(perfetto, &packet);
 }
