@@ -30,10 +30,10 @@ static void seal(struct zc_stock *stock)
     zc_writer_reset(writer, ZC_BLOCK_EVENTS);
 }
 
-void zc_stock_hold(struct zc_stock *stock, const struct zc_event *event)
+void zc_stock_hold(struct zc_stock *stock, struct zc_event event)
 {
     stock->held.active = true;
-    zc_write_event(&stock->held.writer.pen, event);
+    zc_write_event(&stock->held.writer.pen, &event);
     if (zc_writer_full(&stock->held.writer))
         seal(stock);
 }
@@ -48,7 +48,7 @@ uint32_t zc_stock_refer(struct zc_stock *stock, enum zc_stock_space space, uint6
     if (zc_stock_settle(stock, name, false))
         return name->handle;
     zc_stock_hold(
-        stock, &(struct zc_event){
+        stock, (struct zc_event){
                    .kind = (enum zc_kind)ZC_STOCK_AWAIT, .id = field, .aux = space, .value = key});
     return 0;
 }

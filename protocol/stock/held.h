@@ -90,7 +90,7 @@ void zc_stock_free_names(struct zc_stock *stock);
 uint32_t zc_stock_refer(struct zc_stock *stock, enum zc_stock_space space, uint64_t key,
                         enum zc_stock_field field);
 
-void zc_stock_hold(struct zc_stock *stock, const struct zc_event *event);
+void zc_stock_hold(struct zc_stock *stock, struct zc_event event);
 
 /* Passes on the events whose names have come, and others until at most `limit` bytes are held. */
 void zc_stock_release(struct zc_stock *stock, size_t limit);

@@ -18,6 +18,7 @@ struct point {
 
 struct plot {
     struct zc_buffer points;
+    size_t released; /* Bytes at the front. */
     uint64_t latest;
     bool disordered;
 };
@@ -35,8 +36,10 @@ static int compare(const void *left, const void *right)
 static void release(struct zc_stock *stock, uint32_t name, struct plot *plot, uint64_t before,
                     size_t share)
 {
-    struct point *points = (struct point *)plot->points.data;
-    size_t count = plot->points.size / sizeof *points;
+    size_t count = (plot->points.size - plot->released) / sizeof(struct point);
+    if (!count)
+        return;
+    struct point *points = (struct point *)(plot->points.data + plot->released);
     if (plot->disordered) {
         for (size_t i = 0; i < count; i++)
             points[i].place = (uint32_t)i;
@@ -51,11 +54,10 @@ static void release(struct zc_stock *stock, uint32_t name, struct plot *plot, ui
                                                            .time = points[done].time,
                                                            .value = points[done].value});
     stock->plot_bytes -= done * sizeof *points;
-    plot->points.size -= done * sizeof *points;
+    plot->released += done * sizeof *points;
+    zc_stock_compact(&plot->points, &plot->released);
     if (done == count)
         zc_buffer_free(&plot->points);
-    else if (done)
-        memmove(points, points + done, plot->points.size);
 }
 
 void zc_stock_release_points(struct zc_stock *stock, uint64_t before)
@@ -65,25 +67,30 @@ void zc_stock_release_points(struct zc_stock *stock, uint64_t before)
         release(stock, (uint32_t)slot->key, slot->object, before, crowded);
 }
 
-void zc_stock_sort(struct zc_stock *stock, const struct zc_event *event)
+void zc_stock_catch_up(struct zc_stock *stock, uint64_t time)
 {
-    if (event->kind == (enum zc_kind)ZC_STOCK_CAUGHT_UP) {
-        /* Not every time, since each release moves the points that stay. */
-        if (event->time - stock->plots_time < STRAGGLE_MAX / 8)
-            return;
-        stock->plots_time = event->time;
-        zc_stock_release_points(stock, event->time - zc_min(event->time, STRAGGLE_MAX));
+    /* Not every time, since each release may sort the points that stay. */
+    if (time - stock->plots_time < STRAGGLE_MAX / 8)
         return;
-    }
-    struct point point = {.time = event->time, .value = event->value, .kind = event->kind};
-    struct plot *plot = zc_stock_get(stock, &stock->plots, event->id, sizeof *plot);
-    if (!plot || !zc_buffer_append(&plot->points, &point, sizeof point)) {
+    stock->plots_time = time;
+    zc_stock_release_points(stock, time - zc_min(time, STRAGGLE_MAX));
+}
+
+void zc_stock_add_point(struct zc_stock *stock, enum zc_kind kind, uint32_t name, uint64_t time,
+                        uint64_t value)
+{
+    struct plot *plot = zc_stock_get(stock, &stock->plots, name, sizeof *plot);
+    struct point *point =
+        plot ? (struct point *)zc_buffer_reserve(&plot->points, sizeof *point) : NULL;
+    if (!point) {
         stock->failed = true;
         return;
     }
-    plot->disordered |= point.time < plot->latest;
-    plot->latest = zc_max(plot->latest, point.time);
-    stock->plot_bytes += sizeof point;
+    *point = (struct point){.time = time, .value = value, .kind = kind};
+    plot->points.size += sizeof *point;
+    plot->disordered |= time < plot->latest;
+    plot->latest = zc_max(plot->latest, time);
+    stock->plot_bytes += sizeof *point;
     if (stock->plot_bytes > stock->options.held_max)
         zc_stock_release_points(stock, 0);
 }

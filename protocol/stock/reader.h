@@ -207,17 +207,19 @@ static inline void zc_stock_compact(struct zc_buffer *queue, size_t *done)
 
 /* ---- plots.c -------------------------------------------------------------------------------- */
 
-/* Takes a plot's point, or ZC_STOCK_CAUGHT_UP. */
-void zc_stock_sort(struct zc_stock *stock, const struct zc_event *event);
+void zc_stock_add_point(struct zc_stock *stock, enum zc_kind kind, uint32_t name, uint64_t time,
+                        uint64_t value);
+void zc_stock_catch_up(struct zc_stock *stock, uint64_t time);
 void zc_stock_release_points(struct zc_stock *stock, uint64_t before);
 void zc_stock_free_plots(struct zc_stock *stock);
 
 /* Passes on an event that has all its names. */
 ZC_HOT void zc_stock_pass(struct zc_stock *stock, struct zc_event event)
 {
-    if ((event.kind >= ZC_EV_PLOT_INT && event.kind <= ZC_EV_PLOT_DOUBLE) ||
-        event.kind == (enum zc_kind)ZC_STOCK_CAUGHT_UP)
-        zc_stock_sort(stock, &event);
+    if (event.kind >= ZC_EV_PLOT_INT && event.kind <= ZC_EV_PLOT_DOUBLE)
+        zc_stock_add_point(stock, event.kind, event.id, event.time, event.value);
+    else if (event.kind == (enum zc_kind)ZC_STOCK_CAUGHT_UP)
+        zc_stock_catch_up(stock, event.time);
     else
         zc_composer_add(stock->composer, event);
 }
@@ -227,7 +229,7 @@ ZC_HOT void zc_stock_emit(struct zc_stock *stock, struct zc_event event)
     if (zc_likely(!stock->held.active))
         zc_stock_pass(stock, event);
     else
-        zc_stock_hold(stock, &event);
+        zc_stock_hold(stock, event);
 }
 
 #define ZC_STOCK_EMIT(stock, ...) zc_stock_emit(stock, (struct zc_event){__VA_ARGS__})
