@@ -44,7 +44,8 @@ static uint32_t admit_many(uint64_t count)
 Test(texts, later_only_new_texts_and_values_count)
 {
     texts.count = ZC_TEXTS_UNCHECKED;
-    cr_assert_float_eq(admit_many(1000000), 2000000, 100000);
+    uint32_t added = admit_many(1000000);
+    cr_assert(added > 1900000 && added < 2100000);
     cr_assert_eq(admit_many(1000000), 0);
 }
 
