@@ -33,6 +33,7 @@ client_sources = files(
   'search.c',
   'settings.c',
   'unwind_rules.c',
+  'vigil.c',
   'walk.c',
   'worker.c',
 )
