@@ -34,7 +34,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from harness import comparison, export, files, host, network, ocaml, overhead, remote, report, symbols
+from harness import comparison, export, files, host, network, ocaml, overhead, remote, report
+from harness import sampling, symbols
 from harness.catalogue import CASES, CONTENDERS, SHAPES, Case, Contender
 from harness.overhead import Cell, Results, Schedule
 from harness.programs import STOCK_SONAME, BenchError, Build
@@ -73,7 +74,8 @@ def parse_arguments() -> argparse.Namespace:
         return [at_least(1)(word) for word in text.split(",")]
 
     parser.add_argument("build", type=Path, help="a Meson build directory with -Dbench=true")
-    scenarios = [*SCENARIOS, *host.SCENARIOS, "symbols", "files", "report", "export", "tls", "ocaml"]
+    scenarios = [*SCENARIOS, *host.SCENARIOS, "symbols", "files", "report", "export"]
+    scenarios += ["sampling", "tls", "ocaml"]
     add_filter("--only", [*(case.name for case in CASES), *scenarios])
     add_filter("--shape", SHAPES)
     add_filter("--client", [each.name for each in CONTENDERS])
@@ -164,6 +166,8 @@ def measure(plan: Plan, cases: Sequence[Case], arguments: argparse.Namespace) ->
         show("symbols", symbols.resolving(plan))
     if "report" in arguments.only:
         show("report", report.reading(plan))
+    if "sampling" in arguments.only:
+        show("sampling", sampling.slowdown(plan))
     if "export" in arguments.only:
         show("export", export.converting(plan))
     if "tls" in arguments.only:
