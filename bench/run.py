@@ -35,7 +35,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from harness import comparison, export, files, host, network, ocaml, overhead, remote, report
-from harness import sampling, symbols
+from harness import sampling, stock, symbols
 from harness.catalogue import CASES, CONTENDERS, SHAPES, Case, Contender
 from harness.overhead import Cell, Results, Schedule
 from harness.programs import STOCK_SONAME, BenchError, Build
@@ -44,6 +44,21 @@ from harness.tables import Outcome, verdict_table
 
 NO_FIBERS = "The stock client is left out: its usual build has no fibers. See --stock-fibers."
 WARM_UP_HELP = "default 18: the smallest events take 17 million to fill the history"
+
+PARTS: dict[str, Callable[[Plan], Outcome]] = {
+    **SCENARIOS,
+    **host.SCENARIOS,
+    "symbols": symbols.resolving,
+    "files": files.recording,
+    "report": report.reading,
+    "stock": stock.recording,
+    "export": export.converting,
+    "sampling": sampling.slowdown,
+}
+SCHEDULED_PARTS: dict[str, Callable[[Plan, Schedule], Outcome]] = {
+    "tls": remote.tls,
+    "ocaml": ocaml.spans,
+}
 
 
 def at_least(minimum: int) -> Callable[[str], int]:
@@ -74,9 +89,7 @@ def parse_arguments() -> argparse.Namespace:
         return [at_least(1)(word) for word in text.split(",")]
 
     parser.add_argument("build", type=Path, help="a Meson build directory with -Dbench=true")
-    scenarios = [*SCENARIOS, *host.SCENARIOS, "symbols", "files", "report", "export"]
-    scenarios += ["sampling", "tls", "ocaml"]
-    add_filter("--only", [*(case.name for case in CASES), *scenarios])
+    add_filter("--only", [*(case.name for case in CASES), *PARTS, *SCHEDULED_PARTS])
     add_filter("--shape", SHAPES)
     add_filter("--client", [each.name for each in CONTENDERS])
     add = parser.add_argument
@@ -157,23 +170,12 @@ def measure(plan: Plan, cases: Sequence[Case], arguments: argparse.Namespace) ->
         all_results |= results
         note = " ".join(notes_on(case, plan, schedule))
         show(case.name, comparison.outcome(case, results, note))
-    for name, scenario in (SCENARIOS | host.SCENARIOS).items():
+    for name, part in PARTS.items():
         if name in arguments.only:
-            show(name, scenario(plan))
-    if "files" in arguments.only:
-        show("files", files.recording(plan))
-    if "symbols" in arguments.only:
-        show("symbols", symbols.resolving(plan))
-    if "report" in arguments.only:
-        show("report", report.reading(plan))
-    if "sampling" in arguments.only:
-        show("sampling", sampling.slowdown(plan))
-    if "export" in arguments.only:
-        show("export", export.converting(plan))
-    if "tls" in arguments.only:
-        show("tls", remote.tls(plan, Schedule(arguments.ops, arguments.warm_up, plan.repeats)))
-    if "ocaml" in arguments.only:
-        show("ocaml", ocaml.spans(plan, Schedule(arguments.ops, arguments.warm_up, plan.repeats)))
+            show(name, part(plan))
+    for name, scheduled in SCHEDULED_PARTS.items():
+        if name in arguments.only:
+            show(name, scheduled(plan, Schedule(arguments.ops, arguments.warm_up, plan.repeats)))
 
     verdicts = [verdict for outcome in outcomes.values() for verdict in outcome.verdicts]
     if all_results:

@@ -42,6 +42,7 @@ test_support = static_library(
 )
 
 fuzz_targets = {'api': [['calls.c'], zonecast_static_dep]}
+fuzz_targets += {'stock': [[], [formats_dep, lz4, declare_dependency(link_with: stock_reader)]]}
 foreach name : ['cpuprofile', 'decoder', 'discovery', 'edges', 'events', 'fxt', 'packing', 'session', 'settings', 'symbols']
   fuzz_targets += {name: [[], formats_dep]}
 endforeach

@@ -116,7 +116,7 @@ static bool has_speaker(struct zc_composer *composer)
     return composer->speaker != NULL;
 }
 
-static void say_sealed(struct zc_composer *composer)
+void zc_composer_say_sealed(struct zc_composer *composer)
 {
     const uint8_t *blocks;
     bool speaks = has_speaker(composer);
@@ -139,22 +139,16 @@ static void define(struct zc_composer *composer, const struct zc_event *event)
 
 void zc_composer_add(struct zc_composer *composer, struct zc_event event)
 {
-    struct zc_log *log = composer->capture.log;
-    if (zc_unlikely(event.kind >= ZC_EV_PROCESS)) {
+    if (zc_unlikely(event.kind >= ZC_EV_PROCESS))
         define(composer, &event);
-        return;
-    }
-    uint64_t block = log->writer.header.number;
-    log->now = composer->time = zc_max(composer->time, event.time);
-    zc_log_add(log, event);
-    if (zc_unlikely(log->writer.header.number != block))
-        say_sealed(composer);
+    else
+        zc_composer_add_inline(composer, event);
 }
 
 void zc_composer_flush(struct zc_composer *composer)
 {
     zc_log_seal(composer->capture.log);
-    say_sealed(composer);
+    zc_composer_say_sealed(composer);
     if (composer->speaker)
         composer->speaker->flush(composer->speaker);
 }

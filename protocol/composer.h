@@ -43,6 +43,19 @@ uint64_t zc_composer_frame(struct zc_composer *composer, const struct zc_code_fr
 /* Takes any event, and also ZC_EV_MODULE, ZC_EV_FRAMES, ZC_EV_CODE and ZC_EV_SOURCE. */
 void zc_composer_add(struct zc_composer *composer, struct zc_event event);
 
+void zc_composer_say_sealed(struct zc_composer *composer);
+
+/* The same for a frequent event of a constant kind, which then stays in registers. */
+ZC_HOT void zc_composer_add_inline(struct zc_composer *composer, struct zc_event event)
+{
+    struct zc_log *log = composer->capture.log;
+    uint64_t block = log->writer.header.number;
+    log->now = composer->time = zc_max(composer->time, event.time);
+    zc_log_add(log, event);
+    if (zc_unlikely(log->writer.header.number != block))
+        zc_composer_say_sealed(composer);
+}
+
 /* Puts all that has been added into `out`. This happens by itself every few thousand events. */
 void zc_composer_flush(struct zc_composer *composer);
 
