@@ -149,6 +149,12 @@ ZC_HOT uint64_t take_record(struct zc_drain *drain, struct zc_queue *queue, enum
             return rank_of(kind, ticks, limits->horizon);
         event.time = zc_clock_time(&drain->calibration.line, ticks);
     }
+    if (kind == ZC_EV_COUNTER_SET || kind == ZC_EV_COUNTER_ADD) {
+        *at += ZC_EDGE_SIZE + sizeof event.value;
+        zc_totals_update_int(drain->log, event.id, kind == ZC_EV_COUNTER_ADD ? ZC_UPDATE_ADD_ : 0,
+                             zc_load64(record + ZC_EDGE_SIZE), event.time);
+        return RANK_NONE;
+    }
     *at += kind > ZC_EV_ZONE_BEGIN ? ZC_RECORD_SIZE : ZC_EDGE_SIZE;
     if (kind > ZC_EV_ZONE_BEGIN) {
         event.aux = zc_load32(record + ZC_EDGE_SIZE);
@@ -169,7 +175,7 @@ ZC_HOT uint64_t take_record(struct zc_drain *drain, struct zc_queue *queue, enum
     if (kind == ZC_EV_IMAGE_DATA)
         zc_image_compress(drain->log, event);
     else if (kind == ZC_EV_COUNTER_INT)
-        zc_totals_take(drain->log, &event);
+        zc_totals_update(drain->log, event.id, event.aux, event.value, event.time);
     else if (kind == ZC_EV_COMPLETE)
         add_complete(drain, event, zc_load64(record + 4));
     else if (kind == ZC_EV_BLOB)
@@ -179,6 +185,19 @@ ZC_HOT uint64_t take_record(struct zc_drain *drain, struct zc_queue *queue, enum
     else
         zc_log_add(drain->log, event);
     return RANK_NONE;
+}
+
+ZC_HOT void take_begin_with_arguments(struct zc_drain *drain, struct zc_queue *queue,
+                                      const struct limits *limits, const uint8_t **at)
+{
+    uint32_t location = zc_load32(*at) >> 8;
+    take_record(drain, queue, ZC_EV_ZONE_BEGIN, limits, at);
+    struct zc_event arguments = {.kind = ZC_EV_ZONE_ARGUMENTS,
+                                 .id = location,
+                                 .size = zc_load16(*at),
+                                 .text = (const char *)*at + sizeof(uint16_t)};
+    *at += sizeof(uint16_t) + arguments.size;
+    zc_log_add(drain->log, arguments);
 }
 
 /* Whether a run of edges starts here that is long enough to pay for take_edges(). */
@@ -201,6 +220,11 @@ ZC_HOT uint64_t take_span(struct zc_drain *drain, struct zc_queue *queue, const 
 #define TAKE(kind) rank = take_record(drain, queue, kind, limits, &at)
             ZC_FREQUENT_KINDS(TAKE);
             ZC_FREQUENT_TRACK_KINDS(TAKE);
+            ZC_KIND_CASE(ZC_EV_COUNTER_SET, TAKE);
+            ZC_KIND_CASE(ZC_EV_COUNTER_ADD, TAKE);
+        case ZC_EV_ZONE_BEGIN_WITH_ARGUMENTS:
+            take_begin_with_arguments(drain, queue, limits, &at);
+            break;
         default:
             TAKE(kind);
         }

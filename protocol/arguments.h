@@ -44,6 +44,20 @@ ZC_HOT size_t zc_argument_size(enum zc_argument_type type)
     return sizes[type];
 }
 
+/* zc_copy(), for the texts of arguments, which are often shorter still. */
+ZC_HOT uint8_t *zc_copy_short(uint8_t *at, const void *bytes, size_t size)
+{
+    const uint8_t *from = bytes;
+    if (size < 4 || size >= 16)
+        return zc_copy(at, bytes, size);
+    size_t second = size / 8 * 4;
+    memcpy(at, from, 4);
+    memcpy(at + second, from + second, 4);
+    memcpy(at + size - 4 - second, from + size - 4 - second, 4);
+    memcpy(at + size - 4, from + size - 4, 4);
+    return at + size;
+}
+
 /* Returns the end of what it wrote. The text must be of at most UINT16_MAX bytes. */
 ZC_HOT uint8_t *zc_argument_pack(uint8_t *at, const struct zc_argument *argument)
 {

@@ -149,9 +149,12 @@ enum zc_kind {
     ZC_EV_CODE = 119,   /* value: a symbol's address; aux: offset; text: part of its machine code */
     ZC_EV_SOURCE = 120, /* id: a source file's name; aux: offset; text: part of the file */
 
-    /* Only in queues. The drain turns them into the first two kinds. */
-    ZC_EV_ZONE_BEGIN_WITH_STACK = 92, /* id: location; aux: stack */
-    ZC_EV_TRACK_END = 94,             /* id: location; aux: the track's name; value: time */
+    /* Only in queues. The drain turns them into events of counters and zones. */
+    ZC_EV_COUNTER_SET = 90, /* An edge, and then an i64 */
+    ZC_EV_COUNTER_ADD = 91,
+    ZC_EV_ZONE_BEGIN_WITH_STACK = 92,     /* id: location; aux: stack */
+    ZC_EV_ZONE_BEGIN_WITH_ARGUMENTS = 93, /* An edge, and then a u16 size and the arguments */
+    ZC_EV_TRACK_END = 94,                 /* id: location; aux: the track's name; value: time */
     ZC_EV_TRACK_BEGIN = 95,
 
     ZC_EV_KINDS = 128

@@ -81,6 +81,21 @@ static void end_all(const zc_async spans[8])
         ZC_ASYNC_END(spans[i]);
 }
 
+/* Adding these makes the same series as plotting the values does. */
+static int32_t changes[SCRIPT];
+
+static void prepare_changes(const uint32_t *script)
+{
+    int32_t totals[PLACES] = {0};
+    for (size_t i = 0; i < 2 * (size_t)SCRIPT; i++) {
+        uint32_t choice = script[i % SCRIPT];
+        changes[i % SCRIPT] = (int32_t)(choice >> 16) - totals[choice % PLACES];
+        totals[choice % PLACES] = (int32_t)(choice >> 16);
+    }
+    for (size_t i = 0; i < PLACES; i++)
+        zc_counter_set(counters[i], totals[i]);
+}
+
 DEFINE_LOOP(zone, AT_ANY_PLACE(choice, ZONE))
 DEFINE_LOOP(numbers, AT_ANY_PLACE(choice, NUMBERS))
 DEFINE_LOOP(mixed, AT_ANY_PLACE(choice, MIXED))
@@ -89,7 +104,7 @@ DEFINE_CASE(async, zc_async spans[8] = {0}, REPLACE_SPAN(SPAN), end_all(spans))
 DEFINE_CASE(numbered, zc_async spans[8] = {0}, REPLACE_SPAN(NUMBERED), end_all(spans))
 DEFINE_LOOP(plot, zc_plot_int(names[choice % PLACES], value))
 DEFINE_LOOP(set, zc_counter_set(counters[choice % PLACES], value))
-DEFINE_LOOP(add, zc_counter_add(counters[choice % PLACES], value - 32768))
+DEFINE_LOOP(add, zc_counter_add(counters[choice % PLACES], changes[i % SCRIPT]))
 DEFINE_LOOP(off, OFF("off"))
 
 static void play(const char *name, const uint32_t *script, uint64_t count)
@@ -134,6 +149,7 @@ int main(void)
         const char *name = take_word(&rest);
         const uint32_t *script = scripts[strcmp(take_word(&rest), "varied") == 0];
         uint64_t count = take_number(&rest, 1, SIZE_MAX);
+        prepare_changes(script);
         struct zc_stats before = flushed_stats();
         uint64_t total = clock_ns(CLOCK_PROCESS_CPUTIME_ID);
         uint64_t caller = clock_ns(CLOCK_THREAD_CPUTIME_ID);

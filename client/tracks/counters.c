@@ -124,7 +124,13 @@ void zc_record_update(uint32_t counter, unsigned how, uint64_t value)
         update_slow(counter, how, value);
         return;
     }
-    zc_put_head(record, counter, ZC_EV_COUNTER_INT, zc_read_counter());
-    zc_tail_publish(tail, zc_put64(zc_put32(record + ZC_EDGE_SIZE, how), value));
+    uint8_t *at = record + ZC_EDGE_SIZE;
+    enum zc_kind kind = how & ZC_UPDATE_ADD_ ? ZC_EV_COUNTER_ADD : ZC_EV_COUNTER_SET;
+    if (how & ZC_UPDATE_DOUBLE_) {
+        kind = ZC_EV_COUNTER_INT;
+        at = zc_put32(at, how);
+    }
+    zc_put_head(record, counter, kind, zc_read_counter());
+    zc_tail_publish(tail, zc_put64(at, value));
     zc_tail_leave(tail);
 }

@@ -7,6 +7,8 @@ _Static_assert(ZC_ARG_BLOB == (int)ZC_ARGUMENT_BLOB && ZC_SCOPE_GLOBAL == (int)Z
 
 enum {
     ARGUMENT_MAX = 12, /* The most that one takes, without its text. */
+    FEW_ARGUMENTS = 8,
+    SHORT_TEXT_MAX = 64,
     IDS_AT_ONCE = 1024
 };
 
@@ -138,28 +140,46 @@ static __attribute__((noinline)) zc_zone begin_zone_slow(zc_probe probe, const s
     return zone;
 }
 
+/* The usual case of pack(): known types, and short texts. Returns null for any other. */
+ZC_HOT uint8_t *try_pack(uint8_t *at, const struct zc_arg *arg, size_t count)
+{
+    for (const struct zc_arg *end = arg + count; arg != end; arg++) {
+        enum zc_argument_type type = (enum zc_argument_type)arg->type;
+        uint32_t name = zc_intern_constant(arg->name);
+        if (zc_unlikely((unsigned)type >= ZC_ARGUMENT_TYPES))
+            return NULL;
+        zc_put64(zc_put32(at, name << 8 | type), arg->value);
+        at += zc_argument_size(type);
+        if (zc_argument_has_text(type)) {
+            if (zc_unlikely(arg->value > SHORT_TEXT_MAX || !arg->data))
+                return NULL;
+            at = zc_copy_short(at, arg->data, arg->value);
+        }
+    }
+    return at;
+}
+
 zc_zone zc_probe_zone(zc_probe probe, const struct zc_arg *args, size_t count)
 {
     if (!zc_is_on_(probe.off_))
         return (zc_zone){0};
-    struct arguments arguments = {args, count, 0};
-    size_t room = room_for(arguments);
+    const size_t head = ZC_EDGE_SIZE + sizeof(uint16_t);
     uint8_t *record;
     struct zc_tail *tail =
-        probe.label_ ? NULL : zc_try_enter(ZC_EDGE_SIZE + ZC_TEXT_RECORD_SIZE + room, &record);
+        probe.label_ || count > FEW_ARGUMENTS
+            ? NULL
+            : zc_try_enter(head + count * (ARGUMENT_MAX + SHORT_TEXT_MAX), &record);
     if (!tail)
         return begin_zone_slow(probe, args, count);
-
-    /* The clock is read last, so that the arguments are no part of the zone's time. */
-    uint8_t *end = record + ZC_EDGE_SIZE;
-    if (count) {
-        zc_put_head(end, probe.location, ZC_EV_ZONE_ARGUMENTS, 0);
-        end = put_body(end, room, 0, 0, arguments);
+    zc_put_head(record, probe.location, count ? ZC_EV_ZONE_BEGIN_WITH_ARGUMENTS : ZC_EV_ZONE_BEGIN,
+                zc_read_counter());
+    uint8_t *end = try_pack(record + head, args, count);
+    if (end) {
+        zc_put16(record + ZC_EDGE_SIZE, (uint16_t)(end - record - head));
+        zc_tail_publish(tail, count ? end : record + ZC_EDGE_SIZE);
     }
-    zc_put_head(record, probe.location, ZC_EV_ZONE_BEGIN, zc_read_counter());
-    zc_tail_publish(tail, end);
     zc_tail_leave(tail);
-    return (zc_zone){probe.location};
+    return end ? (zc_zone){probe.location} : begin_zone_slow(probe, args, count);
 }
 
 /* ---- Instants, complete spans and flows ----------------------------------------------------- */

@@ -1,6 +1,6 @@
 #include "client/tracks/totals.h"
 
-struct zc_tally zc_tallies[ZC_STRINGS_MAX];
+#include "protocol/names.h"
 
 /* Relaxed, since `aside_end` publishes them. The second is the bits of a double. */
 static struct {
@@ -8,9 +8,11 @@ static struct {
     _Atomic uint64_t real;
 } aside[ZC_STRINGS_MAX];
 
-/* Each is one above the highest counter that is concerned. */
+/* One above the highest counter that has any. */
 static _Atomic uint32_t aside_end;
-static uint32_t unlogged_end;
+
+/* The drain's. A total's `mark` says whether it is one of them. */
+static bool has_unlogged;
 
 void zc_totals_add_aside(uint32_t counter, unsigned how, uint64_t value)
 {
@@ -32,34 +34,78 @@ void zc_totals_add_aside(uint32_t counter, unsigned how, uint64_t value)
         continue;
 }
 
-void zc_totals_hide(uint32_t counter)
+static double as_double(bool is_double, uint64_t value)
 {
-    zc_tallies[counter].is_unlogged = true;
-    unlogged_end = (uint32_t)zc_max(unlogged_end, counter + 1);
+    return is_double ? zc_double_of(value) : (double)(int64_t)value;
 }
 
-static void take_aside(uint32_t counter, _Atomic uint64_t *amount, unsigned how)
+static void apply(struct zc_total *total, unsigned how, uint64_t value)
+{
+    bool is_double = how & ZC_UPDATE_DOUBLE_;
+    bool was_double = total->kind == ZC_EV_COUNTER_DOUBLE;
+    if ((how & ZC_UPDATE_ADD_) && (is_double || was_double)) {
+        value = zc_bits_of_(as_double(was_double, total->value) + as_double(is_double, value));
+        is_double = true;
+    } else if (how & ZC_UPDATE_ADD_) {
+        value += total->value;
+    }
+    total->value = value;
+    total->kind = is_double ? ZC_EV_COUNTER_DOUBLE : ZC_EV_COUNTER_INT;
+}
+
+ZC_HOT void write_total(struct zc_log *log, enum zc_kind kind, uint32_t counter,
+                        const struct zc_total *total)
+{
+    zc_log_write(log, &(struct zc_event){
+                          .kind = kind, .id = counter, .time = total->time, .value = total->value});
+}
+
+static void log_total(struct zc_log *log, uint32_t counter, struct zc_total *total, uint64_t time)
+{
+    total->mark = false;
+    total->time = zc_max(total->time, time);
+    if (total->kind == ZC_EV_COUNTER_DOUBLE)
+        write_total(log, ZC_EV_COUNTER_DOUBLE, counter, total);
+    else
+        write_total(log, ZC_EV_COUNTER_INT, counter, total);
+}
+
+void zc_totals_update(struct zc_log *log, uint32_t counter, unsigned how, uint64_t value,
+                      uint64_t time)
+{
+    struct zc_total *total = zc_map_get(&log->state.counters, counter, sizeof *total);
+    if (!total) {
+        log->state.drops++;
+        return;
+    }
+    apply(total, how, value);
+    if (how & ZC_UPDATE_HIDDEN)
+        total->mark = has_unlogged = true;
+    else
+        log_total(log, counter, total, time);
+}
+
+static void take_aside(struct zc_log *log, uint32_t counter, _Atomic uint64_t *amount, unsigned how)
 {
     /* The load keeps pages that were never written from being given memory. */
-    if (!atomic_load_explicit(amount, memory_order_relaxed))
-        return;
-    zc_tally_update(&zc_tallies[counter], how,
-                    atomic_exchange_explicit(amount, 0, memory_order_relaxed));
-    zc_totals_hide(counter);
+    if (atomic_load_explicit(amount, memory_order_relaxed))
+        zc_totals_update(log, counter, how | ZC_UPDATE_ADD_ | ZC_UPDATE_HIDDEN,
+                         atomic_exchange_explicit(amount, 0, memory_order_relaxed), 0);
 }
 
 void zc_totals_catch_up(struct zc_log *log, bool logs)
 {
     uint32_t end = atomic_exchange_explicit(&aside_end, 0, memory_order_acquire);
     for (uint32_t counter = 0; counter < end; counter++) {
-        take_aside(counter, &aside[counter].integer, ZC_UPDATE_ADD_);
-        take_aside(counter, &aside[counter].real, ZC_UPDATE_ADD_ | ZC_UPDATE_DOUBLE_);
+        take_aside(log, counter, &aside[counter].integer, 0);
+        take_aside(log, counter, &aside[counter].real, ZC_UPDATE_DOUBLE_);
     }
-    if (!logs)
+    if (!logs || !has_unlogged)
         return;
-    for (uint32_t counter = 0; counter < unlogged_end; counter++) {
-        if (zc_tallies[counter].is_unlogged)
-            zc_tally_log(log, counter, log->now);
+    has_unlogged = false;
+    ZC_MAP_FOR_EACH (slot, &log->state.counters) {
+        struct zc_total *total = slot->object;
+        if (total->mark)
+            log_total(log, (uint32_t)slot->key, total, log->now);
     }
-    unlogged_end = 0;
 }

@@ -39,7 +39,7 @@ static struct unit unit_of(const struct zc_names *names, const struct zc_counter
     return strcmp(name.data, "W") == 0 ? (struct unit){WATTS, {0}} : (struct unit){NUMBER, name};
 }
 
-uint32_t zc_tracy_configure_counter(struct zc_tracy *tracy, uint32_t counter)
+uint8_t zc_tracy_configure_counter(struct zc_tracy *tracy, uint32_t counter)
 {
     const bool steps = true;
     const bool fills = true;

@@ -70,6 +70,7 @@ ZC_HOT void send_to_subject(struct zc_tracy *tracy, struct zc_event event)
         break;
     case ZC_EV_CHECKPOINT: /* It follows a gap, and takes the locks that are still held. */
         zc_tracy_release_locks(tracy, 0);
+        tracy->checkpoint_time = event.time;
         zc_tracy_settle_schedule(tracy, tracy->schedule.clock);
         break;
     case ZC_EV_SAMPLE ... ZC_EV_HARDWARE_SAMPLE:
@@ -160,7 +161,7 @@ static void send_implied(void *tracy, const struct zc_event *event)
     send(tracy, event);
 }
 
-/* Plots and marks need only the log's order, and leave nothing open. Locks and counters keep their
+/* Plots, counters and marks need only the log's order, and leave nothing open. Locks keep their
  * own. */
 ZC_HOT bool skips_repair(enum zc_kind kind)
 {

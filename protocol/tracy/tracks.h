@@ -28,35 +28,38 @@ void zc_tracy_arguments(struct zc_tracy *tracy, struct zc_text packed);
 
 void zc_tracy_free_tracks(struct zc_tracy *tracy);
 
-/* What a total's `mark` is once its plot has been configured. */
+/* How a counter's totals are sent, once its plot has been configured. */
 enum {
     ZC_TRACY_UNSCALED = 1,
     ZC_TRACY_SCALED
 };
 
-uint32_t zc_tracy_configure_counter(struct zc_tracy *tracy, uint32_t counter);
+uint8_t zc_tracy_configure_counter(struct zc_tracy *tracy, uint32_t counter);
 
 /* It needs no repair first. */
 ZC_HOT void zc_tracy_counter(struct zc_tracy *tracy, const struct zc_event *event)
 {
-    struct zc_total *total = zc_tracy_get(tracy, &tracy->state.counters, event->id, sizeof *total);
-    if (!total)
-        return;
-    double value = zc_plot_value(event);
-    if (zc_unlikely(!total->mark))
-        total->mark = zc_tracy_configure_counter(tracy, event->id);
-    if (total->mark == ZC_TRACY_SCALED)
-        value *= (double)zc_counter_info(tracy->capture->names, event->id).multiplier;
+    uint8_t *scale = &tracy->counter_scales[event->id % ZC_STRINGS_MAX];
+    if (zc_unlikely(!*scale))
+        *scale = zc_tracy_configure_counter(tracy, event->id);
 
-    /* The viewer would discard it without advancing its clock. */
-    if (!isfinite(value))
-        return;
-    total->time = zc_max(total->time, event->time);
-    bool is_whole = event->kind == ZC_EV_COUNTER_INT && total->mark == ZC_TRACY_UNSCALED;
+    uint64_t bits = event->value;
+    bool is_whole = event->kind == ZC_EV_COUNTER_INT && zc_likely(*scale == ZC_TRACY_UNSCALED);
+    if (!is_whole) {
+        double value = zc_plot_value(event);
+        if (*scale == ZC_TRACY_SCALED)
+            value *= (double)zc_counter_info(tracy->capture->names, event->id).multiplier;
+
+        /* The viewer would discard it without advancing its clock. */
+        if (!isfinite(value))
+            return;
+        bits = zc_load64(&value);
+    }
     uint8_t *at = zc_tracy_record(tracy, tracy->wire.at,
                                   is_whole ? ZC_T_PLOT_DATA_INT : ZC_T_PLOT_DATA_DOUBLE);
-    at = zc_put64(zc_put64(at, ZC_TRACY_COUNTER + event->id), zc_tracy_tick(tracy, total->time));
-    zc_wire_advance(&tracy->wire, zc_put64(at, is_whole ? event->value : zc_load64(&value)));
+    at = zc_put64(at, ZC_TRACY_COUNTER + event->id);
+    at = zc_put64(at, zc_tracy_tick(tracy, zc_max(event->time, tracy->checkpoint_time)));
+    zc_wire_advance(&tracy->wire, zc_put64(at, bits));
 }
 
 ZC_HOT void zc_tracy_begin_on(struct zc_tracy *tracy, const struct zc_lane *lane, uint32_t location,

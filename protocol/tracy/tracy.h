@@ -75,6 +75,7 @@ struct zc_tracy {
     uint32_t lane_count;          /* Of all sets. */
     bool has_run_out_of_lanes;
     struct zc_captions captions;
+    uint64_t checkpoint_time; /* It gave the totals then, so no later point may be earlier. */
 
     /* What the viewer adds the next delta of these kinds to. */
     uint64_t serial_clock;
@@ -88,6 +89,7 @@ struct zc_tracy {
 
     /* Where in the stream each location last had an edge of each of four shapes: see edges.c. */
     uint64_t edges_seen[4 * (ZC_TRACY_STATIC_LOCATIONS + 1)];
+    uint8_t counter_scales[ZC_STRINGS_MAX]; /* See tracks.h. */
 };
 
 /* Appends the welcome. `time` ends the start-up; a `late` viewer has missed `frames` marks. */
