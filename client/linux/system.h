@@ -50,8 +50,10 @@ const char *zc_thread_name_of(uint32_t id, char name[16]);
 /* Whether zc_thread_start() made it. That is remembered for a second after its end. */
 bool zc_thread_is_ours(uint32_t id);
 
-/* Calls `visit` for each of the host's threads. Returns 0 or a negative errno value. */
-int zc_threads_visit(void (*visit)(void *context, uint32_t id), void *context);
+#define ZC_THREADS_FOLDER "/proc/self/task"
+
+/* Calls `visit` for each of the host's threads. `folder` is a descriptor for the above. */
+void zc_threads_visit(int folder, void (*visit)(void *context, uint32_t id), void *context);
 
 void zc_threads_after_fork(void);
 

@@ -4,7 +4,6 @@
 
 #include <dirent.h>
 #include <errno.h>
-#include <fcntl.h>
 #include <linux/futex.h>
 #include <linux/membarrier.h>
 #include <signal.h>
@@ -85,6 +84,7 @@ int zc_thread_start(pthread_t *thread, void *(*run)(void *), void *argument)
 
     /* Afterwards, so that a sandbox which forbids these does not cost us the thread. */
     if (error) {
+        own->end = 1;
         own->taken = false;
     } else {
         pthread_setschedparam(*thread, SCHED_OTHER, &(struct sched_param){0});
@@ -115,7 +115,7 @@ const char *zc_thread_name_of(uint32_t id, char name[16])
     if (id == (uint32_t)getpid())
         return "Main thread";
     char path[48];
-    snprintf(path, sizeof path, "/proc/self/task/%u/comm", id);
+    snprintf(path, sizeof path, ZC_THREADS_FOLDER "/%u/comm", id);
     zc_read_text_file(path, name, 16);
     name[strcspn(name, "\n")] = '\0';
     return *name ? name : NULL;
@@ -124,6 +124,8 @@ const char *zc_thread_name_of(uint32_t id, char name[16])
 bool zc_thread_is_ours(uint32_t id)
 {
     for (const struct own_thread *own = own_threads; own != own_threads + OWN_THREADS_MAX; own++) {
+        if (!own->taken && !own->end)
+            break; /* Places are first taken in order. */
         if (own->id == id && (own->taken || own->end + SECOND > zc_nanoseconds(CLOCK_MONOTONIC)))
             return true;
     }
@@ -132,11 +134,9 @@ bool zc_thread_is_ours(uint32_t id)
 
 /* The system calls themselves: opendir() allocates, and sanitizers know one table of descriptors.
  */
-int zc_threads_visit(void (*visit)(void *context, uint32_t id), void *context)
+void zc_threads_visit(int folder, void (*visit)(void *context, uint32_t id), void *context)
 {
-    long folder = syscall(SYS_openat, AT_FDCWD, "/proc/self/task", O_DIRECTORY | O_CLOEXEC);
-    if (folder < 0)
-        return -errno;
+    syscall(SYS_lseek, folder, 0L, SEEK_SET);
     _Alignas(struct dirent64) char entries[8192];
     for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;) {
         for (const char *at = entries; at < entries + size;) {
@@ -147,8 +147,6 @@ int zc_threads_visit(void (*visit)(void *context, uint32_t id), void *context)
             at += entry->d_reclen;
         }
     }
-    syscall(SYS_close, folder);
-    return 0;
 }
 
 void zc_threads_after_fork(void)

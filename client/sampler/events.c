@@ -8,6 +8,7 @@
 #include "protocol/bytes.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <sys/mman.h>
 #include <sys/socket.h>
@@ -45,7 +46,7 @@ static struct keeper {
 
     /* A pair of sockets. The keeper ends when the one in the host's table does. */
     struct zc_descriptor leash;
-    int collar;
+    struct zc_descriptor collar;           /* It becomes descriptor 0 of the keeper's table. */
     struct pollfd polls[ZC_RINGS_MAX + 1]; /* Each ring's, and then the collar. */
     int first_event;                       /* The descriptors from here on are for threads. */
 
@@ -104,7 +105,6 @@ static int map_ring(size_t cpu)
     if (ring == MAP_FAILED)
         return -ENOBUFS;
     keeper.rings->of_cpu[cpu] = ring;
-    keeper.first_event = fd + 1;
     return 0;
 }
 
@@ -126,7 +126,7 @@ static int map_rings(void)
         if (error != -ENOBUFS || keeper.ring_size == RING_MIN)
             return error;
         unmap_rings();
-        close_from(keeper.collar + 1, 0);
+        close_from(1, 0);
     }
 }
 
@@ -194,14 +194,15 @@ static void attach(void *attached, uint32_t thread)
  */
 static int attach_all(void)
 {
+    int folder = (int)syscall(SYS_openat, AT_FDCWD, ZC_THREADS_FOLDER, O_DIRECTORY);
+    if (folder < 0)
+        return -errno;
+    keeper.first_event = folder + 1;
     size_t attached = 0;
     for (int i = 0; i < LISTINGS_MAX; i++) {
         size_t before = keeper.listed_count;
-        int error = zc_threads_visit(attach, &attached);
-        if (error == -EMFILE && make_room())
-            continue;
-        keeper.error = error ? error : keeper.error;
-        if (error || keeper.listed_count == before)
+        zc_threads_visit(folder, attach, &attached);
+        if (keeper.listed_count == before)
             break;
     }
     return attached ? 0 : keeper.error;
@@ -234,7 +235,7 @@ static int open_all(void)
 static void watch(void)
 {
     size_t count = keeper.rings->count;
-    keeper.polls[count] = (struct pollfd){keeper.collar, POLLIN, 0};
+    keeper.polls[count] = (struct pollfd){0, POLLIN, 0};
     while ((syscall(SYS_ppoll, keeper.polls, count + 1, NULL, NULL, 0) >= 0 || errno == EINTR) &&
            !keeper.polls[count].revents)
         zc_sampler_wake();
@@ -245,18 +246,16 @@ static void *keep(void *unused)
     (void)unused;
     zc_thread_tail = &zc_muted_tail;
     pthread_setname_np(pthread_self(), "zonecast-perf");
-    keeper.error = close_from(keeper.collar + 1, CLOSE_RANGE_UNSHARE);
+    keeper.error = close_from(keeper.collar.fd + 1, CLOSE_RANGE_UNSHARE);
     if (keeper.error) {
         enter(ENDED);
         return NULL;
     }
-    if (keeper.collar) {
-        syscall(SYS_dup3, keeper.collar, 0, 0);
-        keeper.collar = 0;
-        close_from(1, 0);
-    }
+    bool has_collar = zc_descriptor_is_ours(keeper.collar);
+    syscall(SYS_dup3, keeper.collar.fd, 0, 0);
+    close_from(1, 0);
 
-    keeper.error = open_all();
+    keeper.error = has_collar ? open_all() : -EBADF;
     if (!keeper.error) {
         enter(OPEN);
         watch();
@@ -281,7 +280,7 @@ int zc_events_open(struct zc_rings *rings, const struct perf_event_attr *model)
     keeper = (struct keeper){.rings = rings,
                              .attributes = *model,
                              .leash = zc_descriptor_adopt(ends[1]),
-                             .collar = collar.fd};
+                             .collar = collar};
 
     int error = zc_thread_start(&keeper.thread, keep, NULL);
     while (!error && keeper.phase == OPENING)

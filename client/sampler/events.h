@@ -25,7 +25,8 @@ struct zc_rings {
 
 /*
  * Opens events like `model`, with as much of the kernel's time and of the stack as is allowed.
- * Calls zc_sampler_wake() when a ring is filling up. Returns 0 or a negative errno value.
+ * Calls zc_sampler_wake() when a ring is filling up. Returns 0 or a negative errno value: -EBADF if
+ * the host closed all its descriptors just then.
  */
 int zc_events_open(struct zc_rings *rings, const struct perf_event_attr *model);
 void zc_events_close(struct zc_rings *rings);

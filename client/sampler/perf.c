@@ -7,6 +7,7 @@
 #include "protocol/map.h"
 
 #include <asm/perf_regs.h>
+#include <errno.h>
 
 /* For each register that is asked for, in the kernel's order: its bit, and our number for it. */
 static const uint8_t REGISTERS[][2] = {
@@ -76,6 +77,8 @@ int zc_perf_open(uint64_t period, bool switches)
 
     pthread_mutex_lock(&lock);
     int error = zc_events_open(&rings, &model);
+    if (error == -EBADF)
+        error = zc_events_open(&rings, &model);
     pthread_mutex_unlock(&lock);
     perf.period = period;
     perf.switches = switches;
@@ -210,6 +213,7 @@ static void take_record(size_t cpu)
     const struct stamp stamp = reader->stamp;
     const uint8_t *body = bytes_at(cpu, reader->tail, header.size) + sizeof header;
     if (header.type == PERF_RECORD_LOST) {
+        zc_map_free(&perf.events); /* An exit may be among them, and its id may be used again. */
         zc_sampler_take_losses(stamp.time, zc_load64(body + sizeof(uint64_t)));
         return;
     }

@@ -99,10 +99,8 @@ static void open_source(bool may_signal)
         control.source = PERF;
     else if (may_signal && !work.timers_error && !(work.timers_error = zc_timers_open(work.period)))
         control.source = TIMERS;
-    if (control.source != NONE) {
+    if (control.source != NONE)
         zc_unwind_begin_round();
-        zc_unwind_rules_require();
-    }
 }
 
 static void choose_source(bool capturing, uint64_t period)
@@ -164,6 +162,10 @@ static void *run(void *unused)
         int interval = run_round(period);
         if (atomic_exchange(&control.wakes_served, wakes) != wakes)
             zc_wake_waiters(&control.wakes_served);
+
+        /* Only now: whoever waited for that may be a constructor, which holds up any dlopen(). */
+        if (control.source != NONE)
+            zc_unwind_rules_require();
         control.asleep = interval == FOREVER;
         if (period)
             zc_wait_on(&control.wakes, wakes, interval);

@@ -12,6 +12,7 @@
 #include "protocol/memory.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <sys/syscall.h>
 #include <sys/sysinfo.h>
 #include <sys/uio.h>
@@ -57,6 +58,8 @@ struct thread {
 static struct timers {
     uint64_t period;
     int signal;
+    struct zc_descriptor
+        folder; /* Kept open: a new one each time could get a number of the host's. */
     struct zc_map threads;
     uint64_t scans;
     uint64_t scan_time;
@@ -225,11 +228,15 @@ static int scan(void)
 {
     timers.scans++;
     timers.scan_time = zc_nanoseconds(CLOCK_MONOTONIC);
-    int error = zc_threads_visit(visit, NULL);
+    if (!zc_descriptor_is_ours(timers.folder))
+        timers.folder = zc_descriptor_adopt(open(ZC_THREADS_FOLDER, O_DIRECTORY | O_CLOEXEC));
+    if (timers.folder.fd < 0)
+        return -errno;
+    zc_threads_visit(timers.folder.fd, visit, NULL);
 
     /* A removal may move another entry into the same slot. */
     const struct zc_map_slot *slot;
-    for (size_t i = 0; !error && (slot = zc_map_next(&timers.threads, i));) {
+    for (size_t i = 0; (slot = zc_map_next(&timers.threads, i));) {
         const struct thread *thread = slot->object;
         uint32_t id = (uint32_t)slot->key;
         i = (size_t)(slot - timers.threads.slots);
@@ -241,7 +248,7 @@ static int scan(void)
         zc_map_remove(&timers.threads, id);
         zc_feed_thread_exit(timers.scan_time, id);
     }
-    return error;
+    return 0;
 }
 
 int zc_timers_open(uint64_t period)
@@ -269,10 +276,12 @@ int zc_timers_open(uint64_t period)
 }
 
 /* Only SIGURG can be given back: any other, if one were still on its way, would end the process. */
-static void release_signal(void)
+static void release(void)
 {
     if (timers.signal == SIGURG && is_ours(SIGURG))
         signal(SIGURG, SIG_DFL);
+    zc_descriptor_close(timers.folder);
+    timers = (struct timers){0};
 }
 
 void zc_timers_close(void)
@@ -280,7 +289,7 @@ void zc_timers_close(void)
     ZC_MAP_FOR_EACH (slot, &timers.threads)
         stop_timer(slot->object);
     zc_map_free(&timers.threads);
-    release_signal();
+    release();
 }
 
 bool zc_timers_have_ended(void)
@@ -290,8 +299,7 @@ bool zc_timers_have_ended(void)
 
 void zc_timers_after_fork(void)
 {
-    release_signal();
-    timers = (struct timers){0};
+    release();
     for (size_t i = 0; i < slot_count; i++)
         slots[i].state = FREE;
 }

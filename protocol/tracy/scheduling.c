@@ -18,17 +18,25 @@ enum {
 struct thread {
     uint64_t time; /* Of its last switch or wake-up. */
     uint64_t sample_time;
+    bool has_switches;
     uint8_t cpu;
     bool is_running;
     bool is_woken;
 };
 
+/* Null for thread 0, and for one whose switches the viewer has no room for. */
 static struct thread *thread_of(struct zc_tracy *tracy, uint32_t id)
 {
-    struct zc_map *threads = &tracy->schedule.threads;
-    if (!id || threads->count >= THREADS_MAX)
-        return zc_map_find(threads, id);
-    return zc_tracy_get(tracy, threads, id, sizeof(struct thread));
+    struct zc_tracy_schedule *schedule = &tracy->schedule;
+    struct thread *thread = zc_map_find(&schedule->threads, id);
+    if (thread && thread->has_switches)
+        return thread;
+    if (!id || schedule->switching_threads == THREADS_MAX ||
+        !(thread = zc_tracy_get(tracy, &schedule->threads, id, sizeof *thread)))
+        return NULL;
+    schedule->switching_threads++;
+    thread->has_switches = true;
+    return thread;
 }
 
 static uint64_t tick(struct zc_tracy *tracy, uint64_t time)
@@ -62,7 +70,10 @@ static uint8_t *put_sample(struct zc_tracy *tracy, uint8_t *at, enum zc_record w
 static void send_sample(struct zc_tracy *tracy, const struct zc_event *event, enum zc_record record)
 {
     /* The viewer takes its time zero for "unknown". */
-    struct thread *thread = event->time > tracy->origin ? thread_of(tracy, event->id) : NULL;
+    if (!event->id || event->time <= tracy->origin)
+        return;
+    struct thread *thread =
+        zc_tracy_get(tracy, &tracy->schedule.threads, event->id, sizeof *thread);
     if (!thread)
         return;
     thread->sample_time = zc_max(event->time, thread->sample_time + 1);
@@ -121,9 +132,9 @@ static void hand_over(struct zc_tracy *tracy, uint8_t cpu, uint32_t id, uint64_t
     schedule->cpus[cpu].time = time;
     schedule->cpus[cpu].thread = id;
     if (going)
-        *going = (struct thread){time, going->sample_time, cpu, false, false};
+        *going = (struct thread){time, going->sample_time, true, cpu, false, false};
     if (coming)
-        *coming = (struct thread){time, coming->sample_time, cpu, true, false};
+        *coming = (struct thread){time, coming->sample_time, true, cpu, true, false};
 
     uint8_t *at = zc_tracy_record(tracy, tracy->wire.at, ZC_T_CONTEXT_SWITCH);
     at = zc_put32(zc_put32(zc_put64(at, tick(tracy, time)), previous), id);

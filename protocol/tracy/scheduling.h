@@ -15,6 +15,7 @@ enum {
 struct zc_tracy_schedule {
     uint64_t clock; /* What the viewer adds the next delta of these records to. */
     struct zc_map threads;
+    size_t switching_threads;
     struct {
         uint64_t time;
         uint32_t thread;

@@ -117,6 +117,14 @@ class Serving(profiled.Test):
             self.assertEqual((found.process_names[501], found.thread_names[501]), ("other", "stranger"))
             self.assertEqual(profiled.notices(capture)[-1], "zonecast: 7 samples lost so far.")
 
+    def test_samples_outlast_the_viewers_room_for_switches(self):
+        events = Recording()
+        for thread in range(2, 66_000):
+            switch(events, thread, 0, thread - 1, thread)
+        events.event(SAMPLE, 70_000, id=70_000, aux=stack(events, 0x1000))
+        scheduling = self.served(events, 82).scheduling
+        self.assertEqual((len(scheduling.slices), list(scheduling.samples)), (65_000, [70_000]))
+
     def test_any_order_is_made_valid(self):
         for protocol in PROTOCOLS:
             events, samples = disorder(protocol)
