@@ -6,6 +6,7 @@
 #include "fuzz/target.h"
 #include "protocol/decoder.h"
 #include "protocol/handshake.h"
+#include "protocol/welcome.h"
 #include "tests/unit/support/memory.h"
 #include "tests/unit/support/require.h"
 
@@ -14,23 +15,23 @@
 
 enum {
     MODE_PROTOCOL = 3,
-    MODE_RAW = 4,      /* The content is the stream. Otherwise it is records, in blocks. */
-    MODE_CRAMPED = 8,  /* Next to nothing may wait. */
-    MODE_ENDING = 16,  /* It winds down from the start. */
-    WELCOME_SIZE = 1170,
-    FLAGS_OFFSET = 64
+    MODE_RAW = 4,     /* The content is the stream. Otherwise it is records, in blocks. */
+    MODE_CRAMPED = 8, /* Next to nothing may wait. */
+    MODE_ENDING = 16, /* It winds down from the start. */
 };
 
 static const char BLOCK_END[] = {'\xfe', '\xfd'};
 
 static void add_welcome(struct zc_buffer *stream, uint32_t protocol, uint8_t flags)
 {
-    uint8_t welcome[WELCOME_SIZE + 8 + 16] = {0};
-    size_t shift = protocol < 76 ? 8 : 0;
-    zc_put(welcome, &(double){0.5}, sizeof(double));
-    zc_put64(welcome + shift + 40, 1); /* The executable's time: it has source files. */
-    welcome[shift + FLAGS_OFFSET] = flags;
-    zc_buffer_append(stream, welcome, WELCOME_SIZE + shift + (flags & 1 ? 16 : 0));
+    const struct zc_welcome welcome = {
+        .nanoseconds_per_tick = 0.5, .executable_time = 1, .flags = flags};
+    const uint64_t zeros[2] = {0};
+    zc_buffer_append(stream, &welcome, ZC_WELCOME_SPLIT);
+    zc_buffer_append(stream, zeros, protocol < 76 ? sizeof *zeros : 0);
+    zc_buffer_append(stream, (const char *)&welcome + ZC_WELCOME_SPLIT,
+                     sizeof welcome - ZC_WELCOME_SPLIT);
+    zc_buffer_append(stream, zeros, flags & ZC_WELCOME_ON_DEMAND ? sizeof zeros : 0);
 }
 
 static void add_blocks(struct zc_buffer *stream, const uint8_t *data, size_t size)
@@ -68,7 +69,8 @@ static void read_stream(struct zc_stock *stock, const struct zc_buffer *stream, 
 {
     size_t done = 0;
     ptrdiff_t taken = 0;
-    while (stream->size && (taken = zc_stock_feed(stock, stream->data + done, stream->size - done)) > 0)
+    while (stream->size &&
+           (taken = zc_stock_feed(stock, stream->data + done, stream->size - done)) > 0)
         done += (size_t)taken;
     REQUIRE(taken == -EBADMSG || (taken == -ENOMEM && is_short) ||
             (taken == 0 && stream->size - done < ZC_STOCK_INPUT_MAX));

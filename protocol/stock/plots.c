@@ -49,10 +49,10 @@ static void release(struct zc_stock *stock, uint32_t name, struct plot *plot, ui
 
     size_t done = 0;
     for (; done < count && (points[done].time < before || 2 * done < share * count); done++)
-        zc_composer_add(stock->composer, (struct zc_event){.kind = points[done].kind,
-                                                           .id = name,
-                                                           .time = points[done].time,
-                                                           .value = points[done].value});
+        zc_composer_add_inline(stock->composer, (struct zc_event){.kind = points[done].kind,
+                                                                  .id = name,
+                                                                  .time = points[done].time,
+                                                                  .value = points[done].value});
     stock->plot_bytes -= done * sizeof *points;
     plot->released += done * sizeof *points;
     zc_stock_compact(&plot->points, &plot->released);

@@ -132,11 +132,6 @@ struct zc_stock {
     uint8_t ring[3 * ZC_STOCK_BLOCK_MAX];
 };
 
-static inline bool zc_stock_has_brief_scheduling(const struct zc_dialect *dialect)
-{
-    return dialect->protocol < 74;
-}
-
 /* A tick as a time. Its arithmetic is the viewer's, so that both show the same nanosecond. */
 ZC_HOT uint64_t zc_stock_time(struct zc_stock *stock, uint64_t tick)
 {

@@ -171,7 +171,7 @@ static int size_difference(const struct zc_dialect *dialect, enum zc_record type
         return dialect->severities;
     case ZC_T_CONTEXT_SWITCH:
     case ZC_T_THREAD_WAKEUP:
-        return zc_stock_has_brief_scheduling(dialect) ? -3 : 0;
+        return dialect->long_switches ? 0 : -3;
     default:
         return 0;
     }

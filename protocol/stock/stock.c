@@ -1,34 +1,14 @@
 /* The stream: its welcome, its blocks and its end. */
 #include "protocol/memory.h"
 #include "protocol/stock/reader.h"
+#include "protocol/welcome.h"
 
 #include <errno.h>
 
 static const uint64_t SECOND = 1000000000;
 
 enum {
-    FLAG_ON_DEMAND = 1,
-    FLAG_IGNORE_STRAY_FREES = 2,
-    FLAG_CODE_TRANSFER = 4,
-    FLAG_COMBINE_SAMPLES = 8,
-
-    /* The welcome has these, in some dialects a field that we skip, and then the rest. */
-    WELCOME_START = 24,
     ON_DEMAND_SIZE = 16
-};
-
-struct __attribute__((packed)) welcome_rest {
-    uint64_t resolution;
-    uint64_t start_unix_seconds;
-    uint64_t executable_time;
-    uint64_t pid;
-    uint64_t sampling_period;
-    uint8_t flags;
-    uint8_t cpu;
-    char cpu_vendor[12];
-    uint32_t cpu_signature;
-    char name[64];
-    char host[1024];
 };
 
 struct zc_stock *zc_stock_new(const struct zc_stock_options *options)
@@ -99,7 +79,7 @@ static void place_on_timeline(struct zc_stock *stock, uint64_t start_unix_second
     stock->latest = stock->origin = process->start = zc_max(process->start, 1);
 }
 
-static void describe_process(struct zc_process *process, const struct welcome_rest *welcome)
+static void describe_process(struct zc_process *process, const struct zc_welcome *welcome)
 {
     process->executable_time = welcome->executable_time;
     process->pid = (uint32_t)welcome->pid;
@@ -123,22 +103,23 @@ static void join_late(struct zc_stock *stock, const uint8_t *payload)
 
 static ptrdiff_t read_welcome(struct zc_stock *stock, const uint8_t *bytes, size_t size)
 {
-    struct welcome_rest welcome;
-    size_t end = WELCOME_START + (stock->dialect.long_welcome ? 8 : 0) + sizeof welcome;
+    struct zc_welcome welcome;
+    size_t end = sizeof welcome + (stock->dialect.long_welcome ? sizeof(uint64_t) : 0);
     if (size < end)
         return 0;
     memcpy(&welcome, bytes + end - sizeof welcome, sizeof welcome);
-    stock->on_demand = welcome.flags & FLAG_ON_DEMAND;
+    memcpy(&welcome, bytes, ZC_WELCOME_SPLIT);
+    stock->on_demand = welcome.flags & ZC_WELCOME_ON_DEMAND;
     if (stock->on_demand && size < end + ON_DEMAND_SIZE)
         return 0;
-    memcpy(&stock->tick_length, bytes, sizeof stock->tick_length);
+    stock->tick_length = welcome.nanoseconds_per_tick;
     if (!(stock->tick_length > 0 && stock->tick_length < (double)SECOND))
         return -EBADMSG;
 
     stock->welcomed = true;
-    stock->origin_tick = zc_load64(bytes + 8);
-    stock->splits_samples = welcome.flags & FLAG_COMBINE_SAMPLES;
-    stock->gives_code = welcome.flags & FLAG_CODE_TRANSFER;
+    stock->origin_tick = welcome.origin;
+    stock->splits_samples = welcome.flags & ZC_WELCOME_COMBINE_SAMPLES;
+    stock->gives_code = welcome.flags & ZC_WELCOME_CODE_TRANSFER;
     stock->gives_sources = welcome.executable_time && (stock->gives_code || !stock->dialect.packed);
     place_on_timeline(stock, zc_min(welcome.start_unix_seconds, UINT64_MAX / SECOND));
     describe_process(&stock->composer->capture.process, &welcome);
@@ -147,10 +128,10 @@ static ptrdiff_t read_welcome(struct zc_stock *stock, const uint8_t *bytes, size
 
     struct zc_state *state = &stock->composer->capture.log->state;
     state->incomplete = stock->on_demand;
-    state->lacks_allocations = welcome.flags & FLAG_IGNORE_STRAY_FREES;
+    state->lacks_allocations = welcome.flags & ZC_WELCOME_IGNORE_STRAY_FREES;
 
     /* A reader counts from the first event, and the client's first need not be its oldest. */
-    zc_stock_time(stock, zc_load64(bytes + 16));
+    zc_stock_time(stock, welcome.init_end);
     ZC_STOCK_EMIT(stock, .kind = ZC_EV_REPAIRS, .time = stock->latest);
     if (welcome.sampling_period)
         ZC_STOCK_EMIT(stock, .kind = ZC_EV_SAMPLING, .value = welcome.sampling_period);

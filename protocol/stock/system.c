@@ -110,7 +110,7 @@ void zc_stock_scheduling(struct zc_stock *stock, const struct zc_stock_record *r
         take_switch(stock, fields, time);
         return;
     }
-    bool has_cpu = !zc_stock_has_brief_scheduling(&stock->dialect);
+    bool has_cpu = stock->dialect.long_switches;
     uint64_t waker = has_cpu ? stock->running[fields[12]] : 0;
     ZC_STOCK_EMIT(stock, .kind = ZC_EV_WAKEUP, .time = time, .id = has_cpu ? fields[12] : 0,
                   .value = zc_load32(fields + 8) | waker << 32);

@@ -53,6 +53,15 @@ void zc_stock_fiber(struct zc_stock *stock, const struct zc_stock_record *record
 
 /* ---- Zones ---------------------------------------------------------------------------------- */
 
+/* zc_stock_emit(), without a call. */
+ZC_HOT void emit_edge(struct zc_stock *stock, struct zc_event event)
+{
+    if (zc_likely(!stock->held.active))
+        zc_composer_add_inline(stock->composer, event);
+    else
+        zc_stock_hold(stock, event);
+}
+
 void zc_stock_zone_begin(struct zc_stock *stock, const struct zc_stock_record *record)
 {
     struct zc_event event = {.kind = ZC_EV_ZONE_BEGIN};
@@ -72,15 +81,15 @@ void zc_stock_zone_begin(struct zc_stock *stock, const struct zc_stock_record *r
     }
     if (has_stack)
         event.aux = zc_stock_take(&stock->current->stack);
-    zc_stock_emit(stock, event);
+    emit_edge(stock, event);
 }
 
 void zc_stock_zone_end(struct zc_stock *stock, const struct zc_stock_record *record)
 {
     zc_stock_select(stock, stock->current);
-    ZC_STOCK_EMIT(stock, .kind = ZC_EV_ZONE_END,
-                  .time = zc_stock_advance_packed(stock, &stock->thread_clock, record->fields,
-                                                  record->type - ZC_T_ZONE_END));
+    uint64_t time = zc_stock_advance_packed(stock, &stock->thread_clock, record->fields,
+                                            record->type - ZC_T_ZONE_END);
+    emit_edge(stock, (struct zc_event){.kind = ZC_EV_ZONE_END, .time = time});
 }
 
 void zc_stock_annotation(struct zc_stock *stock, const struct zc_stock_record *record)
