@@ -35,7 +35,7 @@ from dataclasses import asdict
 from pathlib import Path
 
 from harness import comparison, export, files, host, network, ocaml, overhead, remote, report
-from harness import sampling, stock, symbols
+from harness import sampling, stock, symbols, tracks
 from harness.catalogue import CASES, CONTENDERS, SHAPES, Case, Contender
 from harness.overhead import Cell, Results, Schedule
 from harness.programs import STOCK_SONAME, BenchError, Build
@@ -53,6 +53,7 @@ PARTS: dict[str, Callable[[Plan], Outcome]] = {
     "report": report.reading,
     "stock": stock.recording,
     "export": export.converting,
+    "tracks": tracks.costs,
     "sampling": sampling.slowdown,
 }
 SCHEDULED_PARTS: dict[str, Callable[[Plan, Schedule], Outcome]] = {

@@ -40,7 +40,7 @@ foreach toolchain : get_option('ocaml')
     depends: zonecast.get_shared_lib(),
     build_always_stale: true,
   )
-  foreach name : ['extras', 'install', 'stock', 'tracks']
+  foreach name : ['extras', 'install', 'sampling', 'stock', 'tracks']
     test('ocaml_@0@-@1@'.format(name, label), python, args: files('test_ocaml_@0@.py'.format(name)),
          env: e2e_env + {'ZONECAST_OCAML': toolchain}, suite: 'ocaml', timeout: 300,
          depends: [bindings, zonecast_command, zonecast.get_static_lib()])
