@@ -4,6 +4,10 @@
 
 static const char filler[ZC_TEXT_MAX + 2] = "Text that holds a NUL, and some UTF-8: \xc3\xa9\0.";
 
+enum {
+    FIRST_TRACKS_CALL = 168
+};
+
 struct arguments {
     size_t slot;
     const char *name;
@@ -164,6 +168,54 @@ static void call_resources(struct caller *caller, unsigned which, const struct a
     }
 }
 
+static void call_tracks(struct caller *caller, unsigned which, const struct arguments *with)
+{
+    const uint64_t number = (uint64_t)with->number;
+    const struct zc_arg args[] = {{with->name, filler, with->size, which % 13},
+                                  zc_arg_text("text", filler, with->size),
+                                  zc_arg_double(with->name, (double)with->number / 3)};
+    const size_t count = with->small % 4;
+    const zc_probe probe = zc_probe_at(with->slot ? "" : "alpha", &with->source);
+    zc_async *span = &caller->spans[with->slot];
+    zc_counter *counter = &caller->counters[with->slot];
+    switch (which % 10) {
+    case 0:
+        caller->zones[with->slot] = zc_probe_zone(probe, args, count);
+        break;
+    case 1:
+        zc_zone_args(caller->zones[with->slot], args, count);
+        caller->zones[with->slot] = zc_zone_next_at(caller->zones[with->slot], &with->source);
+        break;
+    case 2 ... 3:
+        *span = zc_probe_async(number, probe, args, count);
+        break;
+    case 4:
+        zc_probe_async_instant(*span, probe, args, count);
+        zc_probe_instant(with->small, probe, args, count);
+        zc_probe_flow(with->small, number, probe, args, count);
+        break;
+    case 5:
+        zc_async_end(*span, args, count);
+        break;
+    case 6:
+        zc_probe_complete(with->size, number, probe, args, count);
+        zc_blob(with->name, filler, with->size);
+        break;
+    case 7:
+        *counter = zc_counter_new(&(struct zc_counter_spec){.name = with->name,
+                                                            .parent = with->small,
+                                                            .track = *counter,
+                                                            .unit = with->small,
+                                                            .multiplier = with->number});
+        break;
+    case 8:
+        (with->small & 1 ? zc_counter_add : zc_counter_set)(*counter, with->number);
+        break;
+    default:
+        zc_counter_add_double(*counter, (double)with->number);
+    }
+}
+
 struct caller caller_new(void)
 {
     return (struct caller){.locks = {ZC_LOCK_INIT("exclusive"), ZC_SHARED_LOCK_INIT("shared")}};
@@ -174,5 +226,8 @@ void make_call(struct caller *caller, uint8_t call, struct choices *choices)
     static void (*const subjects[])(struct caller *, unsigned, const struct arguments *) = {
         call_zones, call_series, call_locks, call_resources};
     struct arguments arguments = choose_arguments(caller, choices);
-    subjects[call % ZC_COUNT(subjects)](caller, call / ZC_COUNT(subjects), &arguments);
+    if (call >= FIRST_TRACKS_CALL)
+        call_tracks(caller, call, &arguments);
+    else
+        subjects[call % ZC_COUNT(subjects)](caller, call / ZC_COUNT(subjects), &arguments);
 }

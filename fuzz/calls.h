@@ -4,7 +4,7 @@
 
 #include "tests/unit/support/choices.h"
 
-#include <zonecast/zonecast.h>
+#include <zonecast/tracks.h>
 
 /* The handles that it has kept. It may use any of them at any time, and more than once. */
 struct caller {
@@ -12,6 +12,8 @@ struct caller {
     zc_callstack stacks[4];
     zc_section sections[4];
     zc_gpu_zone gpu_zones[4];
+    zc_async spans[4];
+    zc_counter counters[4];
     struct zc_lock locks[2];
     bool paused;
     size_t messages; /* Logged while not paused. */
