@@ -332,6 +332,13 @@ static void write_flow(struct walk *walk, struct track *track, const struct zc_e
         if (clear >= zc_max(flow->time, track->zone_edge))
             mark.time = zc_min(mark.time, clear);
     }
+
+    /* In the order of time, an earlier flow of this number might still be open. */
+    if (phase == ZC_PHASE_FLOW_BEGIN &&
+        (mark.time < walk->last_flow_end || !walk->board->writer->reuses_flow_ids))
+        flow->id = scatter(++walk->board->links);
+    if (phase == ZC_PHASE_FLOW_END)
+        walk->last_flow_end = zc_max(walk->last_flow_end, mark.time);
     mark.phase = phase;
     mark.extra = flow->id;
     flow->time = mark.time;

@@ -56,6 +56,7 @@ struct walk {
     struct zc_row *process;
     uint64_t salt;
     uint64_t unpaired_flows;
+    uint64_t last_flow_end;
 
     /* The current ones, or null where they have to be looked up again. */
     struct track *thread;

@@ -4,6 +4,8 @@
 #include "formats/json.h"
 #include "protocol/memory.h"
 
+#include <math.h>
+
 struct chrome {
     struct zc_timeline_writer writer;
     struct zc_json json;
@@ -44,6 +46,12 @@ static void label(struct zc_timeline_writer *writer, struct zc_row *process, str
     write_metadata(writer, process, "process_labels", "labels", text->text);
 }
 
+/* Perfetto drops an event that has a subnormal number. */
+static double readable(double number)
+{
+    return fpclassify(number) == FP_SUBNORMAL ? 0 : number;
+}
+
 static void write_values(struct zc_json *json, const char *key, const struct zc_value *values,
                          size_t count)
 {
@@ -59,7 +67,7 @@ static void write_values(struct zc_json *json, const char *key, const struct zc_
             zc_json_int(json, NULL, (int64_t)value->bits);
             break;
         case ZC_ARGUMENT_DOUBLE:
-            zc_json_double(json, NULL, zc_double_of(value->bits));
+            zc_json_double(json, NULL, readable(zc_double_of(value->bits)));
             break;
         case ZC_ARGUMENT_STRING:
             zc_json_text(json, NULL, value->text);

@@ -283,7 +283,8 @@ struct zc_timeline_writer *zc_fxt_open(struct zc_outlet out, bool legacy_switche
     struct fxt *fxt = zc_alloc(sizeof *fxt);
     if (!fxt)
         return NULL;
-    fxt->writer = (struct zc_timeline_writer){.describe = describe,
+    fxt->writer = (struct zc_timeline_writer){.reuses_flow_ids = true,
+                                              .describe = describe,
                                               .label = label,
                                               .mark = write_mark,
                                               .close = close_writer,

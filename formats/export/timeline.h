@@ -135,6 +135,7 @@ struct zc_timeline_writer {
      * async spans come as slices on lanes, and flows as links.
      */
     bool has_tracks;
+    bool reuses_flow_ids; /* One that has ended frees its id, so the program's own will do. */
 
     /* A row comes after its parent and before its marks, and again if it is renamed. */
     void (*describe)(struct zc_timeline_writer *writer, struct zc_row *row);

@@ -280,13 +280,14 @@ class Flows(Test):
 
     def test_outside_a_zone_and_with_a_number_used_again(self):
         made = Recording()
-        made.at(FLOW_BEGIN, 100, "never ends", value=1)
-        for time in 200, 500:
+        for time in 100, 300, 500, 700:
+            if time == 500:
+                made.at(FLOW_BEGIN, 450, "never ends", value=1)
             made.at(FLOW_BEGIN, time, "bare", value=1)
             made.begin("zone", time + 100)
             made.at(FLOW_END, time + 110, "bare", value=1)
             made.end(time + 120)
-        expected = [("bare", "zone")] * 2
+        expected = [("bare", "zone")] * 4
         self.in_each_format(made.finish(1000), lambda _: self.assertEqual(self.flows(), expected))
 
     def test_very_many_from_one_zone(self):
