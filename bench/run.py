@@ -55,6 +55,7 @@ PARTS: dict[str, Callable[[Plan], Outcome]] = {
     "export": export.converting,
     "tracks": tracks.costs,
     "sampling": sampling.slowdown,
+    "tracks": tracks.costs,
 }
 SCHEDULED_PARTS: dict[str, Callable[[Plan, Schedule], Outcome]] = {
     "tls": remote.tls,

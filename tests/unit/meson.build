@@ -19,6 +19,7 @@ unit_tests = executable(
   'test_symbols.c',
   'test_text.c',
   'test_texts.c',
+  'test_tracks.c',
   'test_tracy.c',
   'test_viewer.c',
   include_directories: internal_headers,
