@@ -8,6 +8,3 @@ client_sources += files(
   'scribe.c',
   'target.c',
 )
-if not import('fs').read('../meson.build').contains('vigil.c')
-  client_sources += files('../vigil.c')
-endif
