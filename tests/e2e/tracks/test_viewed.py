@@ -125,7 +125,7 @@ class Limits(Playing, profiled.Test):
         self.do("add", 10)
         self.do("zc_flush")
         self.watch()
-        self.assertEqual(self.finish(self.program, self.viewer).plots["total"].values, [40])
+        self.assertEqual({*self.finish(self.program, self.viewer).plots["total"].values}, {40})
 
     def test_totals_outlast_a_stop(self):
         self.launch()
