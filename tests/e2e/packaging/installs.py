@@ -64,11 +64,14 @@ class Installs(harness.Test):
                 $(pkg-config --static --libs zonecast | sed s/-lzonecast/-l:libzonecast.a/)
             $cc -DTRACY_ENABLE user/with_tracy.c -o traced \
                 $(pkg-config --cflags --libs zonecast-tracy)
+            ${CXX:-c++} -DTRACY_ENABLE -Wall -Wextra -Werror user/with_tracy.cpp -o scoped \
+                $(pkg-config --cflags --libs zonecast-tracy)
             $cc user/with_tracy.c $(pkg-config --cflags zonecast-tracy) -o untraced
             """,
             **env,
         )
         self.assert_records("shared", HELLO, LD_LIBRARY_PATH=self.libdir)
+        self.assert_records("scoped", TRACED, LD_LIBRARY_PATH=self.libdir)
         self.assert_records("static", HELLO)
         self.assert_records("traced", TRACED, LD_LIBRARY_PATH=self.libdir)
         self.assertNotRegex(self.sh("pkg-config --static --libs zonecast"), "unwind|ssl|dw")
@@ -148,7 +151,7 @@ class Installs(harness.Test):
     def test_from_git_with_clang_and_then_as_a_minimal_subproject(self):
         self.sh(f"git clone -q {URL} source")
         self.install("-Dcommand=enabled --werror", CC="clang")
-        self.check_pkg_config(CC="clang")
+        self.check_pkg_config(CC="clang", CXX="clang++")
         self.check_facade_with_clang()
 
         (self.user / "subprojects").mkdir()
