@@ -171,8 +171,8 @@ uint32_t zc_tree_child(struct zc_tree *tree, uint32_t parent, uint32_t function)
         return number;
 
     number = zc_tree_node_count(tree);
-    struct zc_tree_node *child =
-        enter(tree, &tree->node_index, child_key(parent, function), number, &tree->nodes, sizeof *child);
+    struct zc_tree_node *child = enter(tree, &tree->node_index, child_key(parent, function), number,
+                                       &tree->nodes, sizeof *child);
     if (!child)
         return parent;
     struct zc_tree_node *above = zc_tree_node(tree, parent);

@@ -52,6 +52,7 @@ void print_tree(const struct calls *calls, const struct report_style *style,
     bool of_zones = calls->source == CALLS_OF_ZONES;
     struct zc_outline outline = {.least = least_ticks(calls, style),
                                  .is_bottom_up = direction == BOTTOM_UP,
+                                 .omits_folders = true,
                                  .width = of_zones ? strlen("1.23ms") : 0,
                                  .show = of_zones ? as_duration : as_count};
     struct zc_tree inverted;

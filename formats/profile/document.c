@@ -2,6 +2,7 @@
 
 #include <iconv.h>
 #include <jansson.h>
+#include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
 
@@ -103,9 +104,21 @@ static struct zc_text text_in(const json_t *object, const char *key)
     return (struct zc_text){json_string_value(value), json_string_length(value)};
 }
 
+/* To JSON, 7.0 is 7. */
+static bool is_whole(const json_t *number)
+{
+    double value = json_number_value(number);
+    return json_is_number(number) && fabs(value) <= 0x1p53 && value == trunc(value);
+}
+
+static long long whole(const json_t *number)
+{
+    return is_whole(number) ? (long long)json_number_value(number) : 0;
+}
+
 static long long id_of(const struct zc_document_node *node)
 {
-    return json_integer_value(json_object_get(node->json, "id"));
+    return whole(json_object_get(node->json, "id"));
 }
 
 struct zc_code_frame zc_document_frame(const struct zc_document_node *node)
@@ -126,9 +139,9 @@ struct zc_code_frame zc_document_frame(const struct zc_document_node *node)
 static bool add_node(struct zc_document *document, struct zc_document_node node)
 {
     const json_t *id = json_object_get(node.json, "id");
-    if (!json_is_integer(id) && !(document->is_nested && json_is_object(node.json)))
-        return zc_document_refuse(document, "has a node without an id");
-    if (json_is_integer(id)) {
+    if (!is_whole(id) && !(document->is_nested && json_is_object(node.json)))
+        return zc_document_refuse(document, "has a node without a whole number as its id");
+    if (is_whole(id)) {
         if (zc_map_find(&document->ids, (uint64_t)id_of(&node)))
             return zc_document_refuse(document, "has two nodes with the id %lld", id_of(&node));
         uint32_t *index = zc_map_add(&document->ids, (uint64_t)id_of(&node), sizeof *index);
@@ -142,12 +155,12 @@ static bool add_node(struct zc_document *document, struct zc_document_node node)
 static bool find_node(struct zc_document *document, const json_t *id, const char *role,
                       uint32_t *index)
 {
-    if (!json_is_integer(id))
+    if (!is_whole(id))
         return zc_document_refuse(document, "has a %s that is not the id of a node", role);
-    const uint32_t *found = zc_map_find(&document->ids, (uint64_t)json_integer_value(id));
+    const uint32_t *found = zc_map_find(&document->ids, (uint64_t)whole(id));
     if (!found)
         return zc_document_refuse(document, "has a %s with the id %lld, which no node has", role,
-                                  json_integer_value(id));
+                                  whole(id));
     *index = *found;
     return true;
 }

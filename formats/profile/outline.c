@@ -43,7 +43,8 @@ static void print_node(struct zc_outlet out, const struct zc_tree *tree,
     zc_write_visible(out, function.name);
     if (function.file.size) {
         zc_write_formatted(out, "  ");
-        zc_write_visible(out, function.file);
+        zc_write_visible(out, style->omits_folders ? zc_text_of(basename(function.file.data))
+                                                   : function.file);
         if (function.line)
             zc_write_formatted(out, ":%" PRIu32, function.line);
     }

@@ -9,7 +9,8 @@
 struct zc_outline {
     uint64_t least;    /* Nodes with fewer total ticks are left out. */
     bool is_bottom_up; /* Its self ticks mean nothing, so they are left out. */
-    size_t width;      /* Of a column of ticks, at least. */
+    bool omits_folders;
+    size_t width;                                         /* Of a column of ticks, at least. */
     int (*show)(char *text, size_t size, uint64_t ticks); /* As snprintf(). */
 };
 

@@ -3,6 +3,7 @@
 import itertools
 import json
 import re
+import subprocess
 import unittest
 from collections import Counter
 from pathlib import Path
@@ -55,7 +56,7 @@ class Reading(s.Test):
 
     def test_each_form(self):
         self.assert_is_the_usual(encoded(flat()))
-        self.assert_is_the_usual(encoded({"profile": flat()}))
+        self.assert_is_the_usual(encoded({"profile": flat(samples=[7.0, 3, 4, 3])}))
         nodes = [node(3, "", parent=7), node(7, "f", parent=1), node(4, "(idle)", parent=1)]
         self.assert_is_the_usual(encoded(flat(nodes=[node(1, "(root)"), *nodes])))
 
@@ -189,7 +190,11 @@ class Deep(s.Test):
     DEPTH = 100_000
 
     def run_in_little_stack(self, *words):
-        return self.output_of("prlimit", f"--stack={512 << 10}", zonecast(), *words)
+        # Not output_of(), whose deadline is too short for this much text under a sanitizer.
+        command = "prlimit", f"--stack={512 << 10}", zonecast(), *words
+        result = subprocess.run(command, cwd=self.directory, capture_output=True, text=True)
+        self.assertEqual((result.returncode, result.stderr), (0, ""))
+        return result.stdout
 
     def test_every_path_through_a_tree_of_100_000_frames(self):
         nodes = [{"id": 0}] + [

@@ -79,16 +79,16 @@ class Trees(s.Test):
             """
  Share  Total   Self  Top down
 100.0%      8      0  (root)
-100.0%      8      0    main  src/demo.c:5
- 87.5%      7      0      a  src/demo.c:5
- 50.0%      4      4        a  src/demo.c:5
+100.0%      8      0    main  demo.c:5
+ 87.5%      7      0      a  demo.c:5
+ 50.0%      4      4        a  demo.c:5
 
  Share   Self  Bottom up
 100.0%      8  (root)
- 50.0%      4    a  src/demo.c:5
- 50.0%      4      a  src/demo.c:5
- 50.0%      4        main  src/demo.c:5
- 50.0%      4    leaf  src/demo.c:5
+ 50.0%      4    a  demo.c:5
+ 50.0%      4      a  demo.c:5
+ 50.0%      4        main  demo.c:5
+ 50.0%      4    leaf  demo.c:5
 """,
             text,
         )
