@@ -10,8 +10,8 @@
 /* The child shares our memory, and has no thread of its own as far as a sanitizer knows. */
 #define IN_CHILD __attribute__((no_sanitize("address", "thread", "undefined")))
 
-/* clone() under the name that sanitizers leave alone. NOLINTNEXTLINE(bugprone-reserved-identifier)
- */
+/* clone() under the name that sanitizers leave alone. */
+/* NOLINTNEXTLINE(bugprone-reserved-identifier) */
 int __clone(int (*run)(void *), void *stack, int flags, void *argument, ...);
 
 bool zc_is_under_seccomp(void)

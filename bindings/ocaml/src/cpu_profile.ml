@@ -44,7 +44,9 @@ let start ?(title = "") ?(samples = false) ?(sampled = `All_threads) () =
     Shared.change all_running (List.cons running);
     running
 
-let find title = List.find_opt (fun each -> title = "" || each.name = title) (Atomic.get all_running)
+let find title =
+  List.find_opt (fun each -> title = "" || each.name = title) (Atomic.get all_running)
+
 let add_path running path = add_path_stub running.profile (Array.of_list path)
 
 let stop running =
@@ -83,13 +85,17 @@ module Node = struct
   let parent node = if node.id = 0 then None else Some { node with id = (links node).up }
 
   let children node =
-    let next id = if id = 0 then None else Some ({ node with id }, (links_of node.tree id).next_sibling) in
+    let next id =
+      if id = 0 then None else Some ({ node with id }, (links_of node.tree id).next_sibling)
+    in
     List.of_seq (Seq.unfold next (links node).first_child)
 end
 
 let node t id = { Node.tree = t.handle; id }
 let top_down t = node t 0
-let nodes t = Seq.unfold (fun id -> if id < t.summary.nodes_count then Some (node t id, id + 1) else None) 0
+
+let nodes t =
+  Seq.unfold (fun id -> if id < t.summary.nodes_count then Some (node t id, id + 1) else None) 0
 
 let checked_sample t index =
   if index < 0 || index >= samples_count t then invalid_arg "Zonecast: there is no such sample";

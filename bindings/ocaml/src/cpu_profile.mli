@@ -26,7 +26,11 @@ type t
 (** A profile that has been stopped. *)
 
 val start :
-  ?title:string -> ?samples:bool -> ?sampled:[ `All_threads | `This_thread | `Nothing ] -> unit -> running
+  ?title:string ->
+  ?samples:bool ->
+  ?sampled:[ `All_threads | `This_thread | `Nothing ] ->
+  unit ->
+  running
 (** Several may run at once. With [~samples:true] it keeps each sample, and not only the counts.
     Raises [Invalid_argument] if one is running with this title, unless that is empty. *)
 
@@ -97,4 +101,5 @@ val print : out_channel -> t -> unit
 (** Prints the tree as [zonecast report] does. *)
 
 val save : string -> t -> unit
-(** Writes a .cpuprofile for DevTools or speedscope, in place of any such file. Raises [Sys_error]. *)
+(** Writes a .cpuprofile for DevTools or speedscope, in place of any such file.
+    Raises [Sys_error]. *)

@@ -132,7 +132,7 @@ static void expect_no_sampling(int unused)
 
 static void set_paused(int on)
 {
-    if (on)
+    if (on) /* NOLINT(bugprone-branch-clone): so they are when disabled. */
         zc_pause();
     else
         zc_resume();

@@ -55,6 +55,7 @@ static struct zc_source frame(const char *function, uint32_t line)
                               .line = line};
 }
 
+/* NOLINTBEGIN(clang-analyzer-deadcode.DeadStores): nothing reads them when disabled. */
 static void add_paths(int unused)
 {
     (void)unused;
@@ -66,6 +67,8 @@ static void add_paths(int unused)
     zc_cpu_profile_add_path(profile, (struct zc_source[]){frame("step", 9), frame("top", 1)}, 2);
     zc_cpu_profile_add_path(profile, NULL, 0);
 }
+
+/* NOLINTEND(clang-analyzer-deadcode.DeadStores) */
 
 static void add_deep_path(int depth)
 {

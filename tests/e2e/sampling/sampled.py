@@ -21,7 +21,9 @@ def program(name="sampling_program"):
 @functools.cache
 def perf_is_allowed():
     """It asks the kernel itself, so that a fault of ours cannot pass for a refusal."""
-    return subprocess.run([program(), "probe_perf"], capture_output=True, check=False).returncode == 0
+    return (
+        subprocess.run([program(), "probe_perf"], capture_output=True, check=False).returncode == 0
+    )
 
 
 def is_open_to_users():

@@ -21,7 +21,7 @@ APART static void handler(int signal)
 APART static void in_handler(int milliseconds)
 {
     handler_time = milliseconds;
-    signal(SIGUSR1, handler);
+    sigaction(SIGUSR1, &(struct sigaction){.sa_handler = handler}, NULL);
     raise(SIGUSR1);
 }
 

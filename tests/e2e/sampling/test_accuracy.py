@@ -93,10 +93,25 @@ class BesidePerf(sampled.Test):
     def test_both_mechanisms_agree_with_perf_record(self):
         perf = harness.installed("perf")
         record = [perf, "record", "-q", "-N", "-e", "cpu-clock", "-F", "1000", "--call-graph"]
-        record += ["dwarf,4096", "-o", "perf.data", sampled.program("sampling_disabled"), "split=800"]
+        record += [
+            "dwarf,4096",
+            "-o",
+            "perf.data",
+            sampled.program("sampling_disabled"),
+            "split=800",
+        ]
         if subprocess.run(record, cwd=self.directory, capture_output=True, check=False).returncode:
             self.skipTest("perf cannot record here")
-        script = self.output_of(perf, "script", "-i", "perf.data", "--no-inline", "-F", "ip,sym", stderr=re.compile(".*", re.S))
+        script = self.output_of(
+            perf,
+            "script",
+            "-i",
+            "perf.data",
+            "--no-inline",
+            "-F",
+            "ip,sym",
+            stderr=re.compile(".*", re.S),
+        )
         heavy, light = script.count(" heavy\n"), script.count(" light\n")
         self.assertGreater(heavy + light, 400)
 

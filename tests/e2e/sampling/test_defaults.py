@@ -30,7 +30,9 @@ class Defaults(sampled.Test):
             self.resume(process)
 
     def test_only_while_watched(self):
-        process = self.launch("start", "light=50", *["wait"] * 201, "heavy=50", "wait", "no_handlers")
+        process = self.launch(
+            "start", "light=50", *["wait"] * 201, "heavy=50", "wait", "no_handlers"
+        )
         self.resume(process)
         self.assertFalse({"zonecast-sample", "zonecast-perf"} & thread_names(process))
         viewer = self.attach()
@@ -82,11 +84,15 @@ class Defaults(sampled.Test):
         for refusal in "refuse_perf=0", "refuse_perf=1":
             steps = ["paused=1", "burn=20", "paused=0"]
             (notice,) = self.unsampled(*steps, before=[refusal], notice=True)
-            self.assertRegex(notice, "no samples.*not permitted.*Set ZONECAST_SAMPLE_HZ=1000.*seccomp")
+            self.assertRegex(
+                notice, "no samples.*not permitted.*Set ZONECAST_SAMPLE_HZ=1000.*seccomp"
+            )
 
     def test_both_mechanisms_refused(self):
         before = ["refuse_perf", "refuse_timers"]
-        (notice,) = self.unsampled("no_sampling", before=before, notice=True, ZONECAST_SAMPLE_HZ=1000)
+        (notice,) = self.unsampled(
+            "no_sampling", before=before, notice=True, ZONECAST_SAMPLE_HZ=1000
+        )
         self.assertRegex(notice, "no samples.*timers.*not permitted")
 
     def test_a_filter_that_kills_leaves_timers(self):

@@ -53,8 +53,10 @@ class Host:
         steps = ["sampling=1", "print_descriptors", "profile", "run_threads=6", "join_threads"]
         unsampled, sampling, profile = self.profiles(*before, *steps, "close_profile")
         self.assertLessEqual(sampling, unsampled + 6)
-        self.assertGreater(profile["ticks"], count * (1 if self.with_timers else 4))
-        self.assertLess(profile["ticks"], count * 12)
+        # Each thread's last period on each CPU is not whole, and timers need a tick to fall in it.
+        ticks = profile["ticks"] + profile["lost"]
+        self.assertGreater(ticks, count // 10 if self.with_timers else count * 3)
+        self.assertLess(ticks, count * 12)
 
     def test_inside_malloc_dlopen_and_the_unwinder(self):
         self.skip_under("asan tsan", "has its own malloc and backtrace")

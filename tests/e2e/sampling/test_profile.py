@@ -55,7 +55,13 @@ class Sampled:
         self.assert_about(total(outer, "heavy"), 100)
 
     def test_one_thread_or_all(self):
-        steps = ["make_threads=2", "profile", f"profile={THIS_THREAD}", "run_threads=50", "heavy=50"]
+        steps = [
+            "make_threads=2",
+            "profile",
+            f"profile={THIS_THREAD}",
+            "run_threads=50",
+            "heavy=50",
+        ]
         own, every = self.profiles(*steps, "join_threads", "close_profile", "close_profile")
         self.assertEqual(total(own, "unmarked_thread"), 0)
         self.assertGreater(total(own, "heavy"), 0)
@@ -71,7 +77,9 @@ class SameTree(sampled.Test):
         def heavy_line(text):
             return re.search(r" (\d+) +\d+( +heavy  \S+)\n", text).groups()
 
-        self.assertEqual(heavy_line((self.directory / "profile.txt").read_text())[1], heavy_line(report)[1])
+        self.assertEqual(
+            heavy_line((self.directory / "profile.txt").read_text())[1], heavy_line(report)[1]
+        )
 
 
 class ByHand(harness.Test):

@@ -43,7 +43,9 @@ class Stacks:
 
     def test_what_is_cut_says_so(self):
         cut = ending_in(paths(self.watch("large_frame=100", "recurse=400")), "burn")
-        self.assertEqual({path[:2] for path in cut}, {("(truncated)", "large_frame"), ("(truncated)", "recurse")})
+        self.assertEqual(
+            {path[:2] for path in cut}, {("(truncated)", "large_frame"), ("(truncated)", "recurse")}
+        )
 
     @only_x86
     def test_generated_code_with_a_frame_pointer(self):
@@ -70,7 +72,9 @@ class FullTable(sampled.Test):
     def test_samples_leave_room_for_zones_and_go_on(self):
         self.skip_under("asan tsan", "makes frames too large")
         steps = ["sampling=1", "many_stacks=3000", "wait", "many_stacks=50", "zone_with_stack"]
-        process = self.launch(*steps, ZONECAST_SAMPLE_HZ=10000, ZONECAST_HISTORY="0", ZONECAST_FILE="out.zcast")
+        process = self.launch(
+            *steps, ZONECAST_SAMPLE_HZ=10000, ZONECAST_HISTORY="0", ZONECAST_FILE="out.zcast"
+        )
         self.assertEqual(process.read_line(), "waiting")
         viewer = self.attach()
         process.write_line()

@@ -60,8 +60,12 @@ class Live(sampled.Test):
     def test_tracys_own_tools(self):
         for version in VERSIONS:
             tool = harness.installed(f"tracy-capture-{version}")
-            process = self.launch("sampling=1", "nap=20", "marked_thread=40", "compete=40", TRACY_NO_EXIT=1)
-            self.assertNotIn("failure", self.output_of(tool, "-a", "127.0.0.1", "-f", "-o", "out.tracy"))
+            process = self.launch(
+                "sampling=1", "nap=20", "marked_thread=40", "compete=40", TRACY_NO_EXIT=1
+            )
+            self.assertNotIn(
+                "failure", self.output_of(tool, "-a", "127.0.0.1", "-f", "-o", "out.tracy")
+            )
             process.finish()
             export = harness.installed(f"tracy-csvexport-{version}")
             self.assertIn("whole life", self.output_of(export, "out.tracy"))
@@ -107,14 +111,21 @@ class Serving(profiled.Test):
         for protocol in PROTOCOLS:
             capture = self.served(events, protocol)
             found = capture.scheduling
-            self.assertEqual([(s.time, s.stack.addresses) for s in found.samples[1]], [(time, [0x1000, 0x2000]) for time in times])
+            self.assertEqual(
+                [(s.time, s.stack.addresses) for s in found.samples[1]],
+                [(time, [0x1000, 0x2000]) for time in times],
+            )
             self.assertEqual([sample.time for sample in found.samples[2]], [50])
             first, second = found.slices[1]
-            self.assertEqual((first.cpu, first.begin, first.end, first.state), (3, 100, 6 * 10**9, "D"))
+            self.assertEqual(
+                (first.cpu, first.begin, first.end, first.state), (3, 100, 6 * 10**9, "D")
+            )
             self.assertEqual((second.woken, second.begin), (7 * 10**9, 8 * 10**9))
             self.assertEqual([each.state for each in found.slices[501]], ["S"])
             self.assertEqual(found.pids, {1: 77, 501: 500})
-            self.assertEqual((found.process_names[501], found.thread_names[501]), ("other", "stranger"))
+            self.assertEqual(
+                (found.process_names[501], found.thread_names[501]), ("other", "stranger")
+            )
             self.assertEqual(profiled.notices(capture)[-1], "zonecast: 7 samples lost so far.")
 
     def test_samples_outlast_the_viewers_room_for_switches(self):
@@ -136,7 +147,9 @@ class Serving(profiled.Test):
         for seed, version in enumerate(VERSIONS):
             tool = harness.installed(f"tracy-capture-{version}")
             server = self.serve(disorder(seed)[0])
-            self.assertNotIn("failure", self.output_of(tool, "-a", "127.0.0.1", "-f", "-o", "out.tracy"))
+            self.assertNotIn(
+                "failure", self.output_of(tool, "-a", "127.0.0.1", "-f", "-o", "out.tracy")
+            )
             self.output_of(harness.installed(f"tracy-csvexport-{version}"), "out.tracy")
             server.kill()
 
