@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import re
 import subprocess
 from dataclasses import dataclass, field
@@ -16,6 +17,7 @@ class Option:
     longs: list[str]  # Options that share a line.
     value: str | None
     text: str
+    table: list[str] = field(default_factory=list)  # For FORMAT, the words under "Formats".
 
     @property
     def names(self) -> list[str]:
@@ -35,7 +37,7 @@ class Option:
         if self.value and "|" in self.value:
             return self.value.split("|")
         found = _LIST.fullmatch(re.sub(r" \(.*?\)|'", "", self.text))
-        return re.split(r",? or |, ", found[1]) if self.value and found else []
+        return re.split(r",? or |, ", found[1]) if self.value and found else self.table
 
 
 @dataclass
@@ -101,7 +103,11 @@ def _output(*argv: str) -> str:
 def _command(name: str, summary: str, text: str) -> Command:
     usages, *rest = (part.splitlines() for part in text.strip().split("\n\n"))
     usages = [line.removeprefix("Usage:").strip() for line in usages]
-    return Command(name, summary, usages, [_paragraph(lines) for lines in rest])
+    command = Command(name, summary, usages, [_paragraph(lines) for lines in rest])
+    for option, paragraph in itertools.product(command.options, command.paragraphs):
+        if option.value and (paragraph.heading or "").startswith(f"{option.value.title()}s"):
+            option.table = [line.split()[0] for line in paragraph.lines]
+    return command
 
 
 def read(zonecast: str) -> Program:

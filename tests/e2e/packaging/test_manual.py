@@ -50,6 +50,7 @@ class Completion:
             ("report --compare my", "my game.zcast"),
             ("report --metric p9", "p99"),
             ("report --tree-of z", "zones"),
+            ("export --to perf", "perfetto"),
             ("list my", "my"),
             ("record -o x -- cat my", "my game.zcast"),
         ):
