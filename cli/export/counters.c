@@ -27,7 +27,7 @@ static const char *series_of(const struct zc_row *row)
 static struct zc_row *add_row(struct walk *walk, struct zc_row row)
 {
     struct board *board = walk->board;
-    const struct zc_row *place = row.parent ? row.parent : walk->process;
+    const struct zc_row *place = row.parent ? row.parent : walk_process(walk, 0);
     row.pid = place->pid;
     row.tid = place->tid;
     row.info.multiplier = row.info.multiplier ? row.info.multiplier : 1;

@@ -108,9 +108,10 @@ ZC_HOT uint64_t put_term(uint8_t **at, const struct zc_term *term)
 
 ZC_HOT uint64_t put_thread(uint8_t **at, const struct zc_row *row)
 {
-    if (!row || !row->told)
-        *at = zc_put64(zc_put64(*at, row ? row->pid : 0), row ? row->tid : 0);
-    return row ? row->told : 0;
+    if (row && row->told)
+        return row->told;
+    *at = zc_put64(zc_put64(*at, row ? row->pid : 0), row ? row->tid : 0);
+    return 0;
 }
 
 /* ---- Arguments ------------------------------------------------------------------------------ */

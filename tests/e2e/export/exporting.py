@@ -1,4 +1,4 @@
-"""What the tests of `export` share: recordings with every kind of event, and questions of Perfetto."""
+"""What the tests of `export` share: recordings of any events, and questions for Perfetto."""
 
 import struct
 
@@ -128,31 +128,39 @@ class Test(recording.Test):
 
     def slices(self, columns="", where="1"):
         """Name, begin and end, and then `columns`. `row` is what its thread or lane is called."""
-        return self.rows(f"""
+        return self.rows(
+            f"""
             select name, ts - {START}, ts + dur - {START} {columns and "," + columns} from (
                 select slice.*, coalesce(track.name, thread.name) as row, tid
                 from slice join track on track.id = track_id
                 left join thread_track on thread_track.id = track_id left join thread using (utid))
-            where {where} order by ts, depth, name""")
+            where {where} order by ts, depth, name"""
+        )
 
     def arguments(self, name):
         """Of the slices of that name, without the prefix that Perfetto gives in some formats."""
-        found = self.rows(f"""
+        found = self.rows(
+            f"""
             select key, coalesce(int_value, real_value, string_value) from slice
             join args using (arg_set_id) where name = '{name}' and key not like 'source%'
-            and key not like 'track_event.%' and key not like 'legacy_event.%'""")
+            and key not like 'track_event.%' and key not like 'legacy_event.%'"""
+        )
         return {key.removeprefix("debug.").removeprefix("args."): value for key, value in found}
 
     def counters(self):
         """The times and values of each, by name."""
         found = {}
-        for name, time, value in self.rows(f"""
+        for name, time, value in self.rows(
+            f"""
                 select name, ts - {START}, value from counter
-                join counter_track on counter_track.id = track_id order by ts, counter.id"""):
+                join counter_track on counter_track.id = track_id order by ts, counter.id"""
+        ):
             found.setdefault(name, []).append((time, value))
         return found
 
     def flows(self):
-        return self.rows("""
+        return self.rows(
+            """
             select a.name, b.name from flow join slice a on a.id = slice_out
-            join slice b on b.id = slice_in order by a.ts, b.ts""")
+            join slice b on b.id = slice_in order by a.ts, b.ts"""
+        )

@@ -94,7 +94,9 @@ class Processor:
     def rows(self, sql):
         results = self._call(QUERY, _field(100 + QUERY, _field(1, sql.encode())))
         width = len(fields(results[0], 1))
-        cells = [cell for result in results for batch in fields(result, 3) for cell in _cells(batch)]
+        cells = [
+            cell for result in results for batch in fields(result, 3) for cell in _cells(batch)
+        ]
         return [tuple(cells[at : at + width]) for at in range(0, len(cells), width)]
 
 

@@ -50,8 +50,10 @@ class Merging(Test):
     def test_equal_pids_and_numbers_stay_apart(self):
         def check(_):
             self.assertEqual(
-                self.rows("""select pid, process.name, tid from thread join process using (upid)
-                             where thread.name like '% main' order by pid"""),
+                self.rows(
+                    """select pid, process.name, tid from thread join process using (upid)
+                             where thread.name like '% main' order by pid"""
+                ),
                 [(77, "a", 77), (SECOND_PID, "bb", SECOND_PID)],
             )
             spans = {"mutex": (110, 300), "span": (130, 290), "section": (150, 280)}
@@ -63,8 +65,10 @@ class Merging(Test):
             self.assertEqual(self.flows(), [("a zone", "a target"), ("bb zone", "bb target")])
             self.assertEqual(self.arguments("bb zone"), {"bb": 1})
             self.assertEqual(
-                self.rows("""select count(*), count(distinct track_id), sum(value) from counter
-                             where value"""),
+                self.rows(
+                    """select count(*), count(distinct track_id), sum(value) from counter
+                             where value"""
+                ),
                 [(6, 6, 9)],
             )
 

@@ -74,7 +74,9 @@ class Records(Test):
         made.message(100, "€" * 20000)
         trace = self.trace(made)
         logs = trace.of(LOG)
-        self.assertEqual("".join(log.text(2, log.bits(16, 30)).decode() for log in logs), "€" * 20000)
+        self.assertEqual(
+            "".join(log.text(2, log.bits(16, 30)).decode() for log in logs), "€" * 20000
+        )
         self.assertEqual(
             [(log.words[1], trace.threads[log.bits(32, 39)]) for log in logs],
             [(START + 100, (77, 77))] * 2,
@@ -90,7 +92,8 @@ class Records(Test):
         parts = trace.of(BLOB_RECORD)
         self.assertEqual(b"".join(part.text(1, part.bits(32, 46)) for part in parts), payload)
         self.assertEqual(
-            {(trace.strings[part.bits(16, 31)], part.bits(48, 55)) for part in parts}, {(b"dump", 2)}
+            {(trace.strings[part.bits(16, 31)], part.bits(48, 55)) for part in parts},
+            {(b"dump", 2)},
         )
         (large,) = trace.of(LARGE)
         self.assertEqual(trace.strings[large.bits(16, 31, word=1)], b"note")
@@ -103,7 +106,9 @@ class Records(Test):
         trace = self.trace(made)
         (mesh,) = trace.of(USERSPACE_OBJECT)
         self.assertEqual(trace.strings[mesh.bits(24, 39)], b"mesh")
-        self.assertEqual((mesh.words[1:3], mesh.bits(40, 43), mesh.words[3] >> 32), ((0x40, 77), 1, 3))
+        self.assertEqual(
+            (mesh.words[1:3], mesh.bits(40, 43), mesh.words[3] >> 32), ((0x40, 77), 1, 3)
+        )
         self.assertEqual(
             [(each.bits(16, 23), each.words[1]) for each in trace.of(KERNEL_OBJECT)],
             [(1, 77), (2, 77), (4, 9)],
@@ -118,7 +123,9 @@ class Records(Test):
         backtrace, module, mapping = trace.of(PROFILER)
         self.assertEqual([each.bits(16, 19) for each in trace.of(PROFILER)], [2, 0, 1])
         self.assertEqual(trace.threads[backtrace.bits(20, 27)], (77, 78))
-        self.assertEqual((backtrace.bits(28, 35), *backtrace.words[1:]), (2, START + 100, 0x1010, 0x1100))
+        self.assertEqual(
+            (backtrace.bits(28, 35), *backtrace.words[1:]), (2, START + 100, 0x1010, 0x1100)
+        )
         self.assertEqual(module.text(4, module.bits(44, 51)), b"/lib/libx.so")
         self.assertEqual(module.text(6, module.bits(52, 59)), b"\xab\xcd")
         self.assertEqual(mapping.words[2:], (77, 0, 0x1000, 0x800, 0))
@@ -163,7 +170,9 @@ class OtherToolsFiles(Test):
             expected = {format: self.counts(format) for format in FORMATS}
             self.in_each_format(
                 file.read_bytes(),
-                lambda format: self.assertEqual(self.counts(format), expected[format]),  # noqa: B023
+                lambda format: self.assertEqual(
+                    self.counts(format), expected[format]
+                ),  # noqa: B023
             )
 
 
@@ -187,7 +196,9 @@ class RoundTrip(Test):
         self.assertEqual({key[1] for key in expected if isinstance(key, tuple)}, set(range(11)))
 
         # The reader makes a zone of a complete span that nests.
-        expected.update({("event", fxt.COMPLETE): -1, ("event", fxt.BEGIN): 1, ("event", fxt.END): 1})
+        expected.update(
+            {("event", fxt.COMPLETE): -1, ("event", fxt.BEGIN): 1, ("event", fxt.END): 1}
+        )
         self.assertEqual(Trace(self.export("fxt", first)).census(), +expected)
 
 

@@ -36,8 +36,10 @@ class Counters(Test):
             )
             if format == "perfetto":
                 self.assertEqual(
-                    self.rows("""select name, unit, type, extract_arg(source_arg_set_id, 'category')
-                                 from counter_track where name != 'speed' order by name"""),
+                    self.rows(
+                        """select name, unit, type, extract_arg(source_arg_set_id, 'category')
+                                 from counter_track where name != 'speed' order by name"""
+                    ),
                     [
                         ("heap", "bytes", "process_counter_track", None),
                         ("jobs", "count", "counter_track", "cat"),
@@ -65,16 +67,21 @@ class Counters(Test):
         made.count(made.counter("", type=1, owner=OF_THREAD, parent=78), 100, 6)
 
         def check(format):
-            found = self.rows("""select name, value from counter
-                join counter_track on counter_track.id = track_id group by track_id order by value""")
+            found = self.rows(
+                """select name, value from counter
+                join counter_track on counter_track.id = track_id
+                group by track_id order by value"""
+            )
             names = [curve(format, "n", id=id) for id in (0, 5, 78)]
             names += [curve(format, "n" if format == "perfetto" else "net/n")]
             names += [curve(format, "n", id=1), curve(format, "thread_time", "ns", 78)]
             self.assertEqual(found, list(zip(names, range(1, 7))))
             if format == "perfetto":
                 self.assertEqual(
-                    self.rows("""select thread_counter_track.name, unit from thread_counter_track
-                                 join thread using (utid) where tid = 78 order by 1"""),
+                    self.rows(
+                        """select thread_counter_track.name, unit from thread_counter_track
+                                 join thread using (utid) where tid = 78 order by 1"""
+                    ),
                     [("n", None), ("thread_time", "ns")],
                 )
 
@@ -115,7 +122,9 @@ class Counters(Test):
             made.plot("odd", time, value)
 
         def check(format):
-            self.assertEqual(self.counters()[curve(format, "odd")][-2:], [(102, 1e300), (103, 1e-300)])
+            self.assertEqual(
+                self.counters()[curve(format, "odd")][-2:], [(102, 1e300), (103, 1e-300)]
+            )
 
         self.in_each_format(made.finish(200), check)
 
@@ -277,15 +286,18 @@ class Kernel(Test):
             made.symbol(address, name)
 
         def check(_):
-            found = self.rows(f"""
-                select ts - {START}, tid, leaf.name, leaf.rel_pc, caller.name, mapping.name, build_id
+            found = self.rows(
+                f"""
+                select ts - {START}, tid, leaf.name, leaf.rel_pc, caller.name, mapping.name,
+                    build_id
                 from perf_sample join thread using (utid)
                 join stack_profile_callsite site on site.id = callsite_id
                 join stack_profile_frame leaf on leaf.id = site.frame_id
                 join stack_profile_mapping mapping on mapping.id = leaf.mapping
                 left join stack_profile_callsite outer_site on outer_site.id = site.parent_id
                 left join stack_profile_frame caller on caller.id = outer_site.frame_id
-                order by ts""")
+                order by ts"""
+            )
             demo = ("main", "/usr/bin/demo", "abcd")
             self.assertEqual(
                 found,
@@ -313,13 +325,17 @@ class Kernel(Test):
 
         def check(format):
             self.assertEqual(
-                self.rows(f"""select name, cpu, ts - {START}, dur, end_state from sched
-                              join thread using (utid) where tid order by ts"""),
+                self.rows(
+                    f"""select name, cpu, ts - {START}, dur, end_state from sched
+                              join thread using (utid) where tid order by ts"""
+                ),
                 [("main", 1, 100, 100, "S"), ("worker", 1, 200, 100, "R")]
                 + [("main", 1, 400, 100, "R"), ("worker", 1, 500, 100, "S")],
             )
-            woken = self.rows(f"""select state, dur from thread_state join thread using (utid)
-                                  where tid = 77 and ts = {START + 250}""")
+            woken = self.rows(
+                f"""select state, dur from thread_state join thread using (utid)
+                                  where tid = 77 and ts = {START + 250}"""
+            )
             self.assertEqual(woken, [("W" if format == "fxt" else "R", 150)])
 
         self.in_each_format(data, check, ["perfetto", "fxt"])

@@ -33,8 +33,10 @@ class Zones(Test):
                 ],
             )
             self.assertEqual(
-                self.rows("""select tid, pid, process.name from thread join process using (upid)
-                             where tid in (78, 501) order by tid"""),
+                self.rows(
+                    """select tid, pid, process.name from thread join process using (upid)
+                             where tid in (78, 501) order by tid"""
+                ),
                 [(78, 77, "demo"), (501, 500, "other")],
             )
 
@@ -47,12 +49,16 @@ class Zones(Test):
             made.at(COMPLETE, 10000 * i + 5000 + i, "whole", value=1000 + i)
             expected += [("zone", 10001 * i, 10001 * i + 2000)]
             expected += [("whole", 10000 * i + 4000, 10001 * i + 5000)]
-        self.in_each_format(made.finish(10**8), lambda _: self.assertEqual(self.slices(), expected))
+        self.in_each_format(
+            made.finish(10**8), lambda _: self.assertEqual(self.slices(), expected)
+        )
 
     def test_arguments_of_every_type(self):
         made = Recording()
         made.begin("zone", 100)
-        made.arguments(("i32", INT32, -5), ("u32", UINT32, 2**32 - 1), ("i64", INT64, -(2**62) - 1))
+        made.arguments(
+            ("i32", INT32, -5), ("u32", UINT32, 2**32 - 1), ("i64", INT64, -(2**62) - 1)
+        )
         made.arguments(("u64", UINT64, 2**62 + 1), ("real", DOUBLE, 0.1), ("s", STRING, 'é"\n'))
         made.zone("child", 200, 300)
         made.arguments(("p", POINTER, 0xBEEF), ("koid", KOID, 9), ("yes", BOOL, 1), ("no", BOOL, 0))
@@ -95,7 +101,9 @@ class Zones(Test):
             )
             if format == "perfetto":
                 where = "extract_arg(arg_set_id, 'source.file_name')"
-                self.assertEqual(self.slices(where, "name = 'late'"), [("late", 500, 800, "src/demo.c")])
+                self.assertEqual(
+                    self.slices(where, "name = 'late'"), [("late", 500, 800, "src/demo.c")]
+                )
             else:
                 self.assertEqual(self.arguments("second"), {"name": "late"})
 
@@ -110,8 +118,10 @@ class Zones(Test):
         made.end(200)
 
         def check(_):
-            values = self.rows("""select int_value, string_value from slice join args
-                using (arg_set_id) where key not like 'source%' order by slice.id""")
+            values = self.rows(
+                """select int_value, string_value from slice join args
+                using (arg_set_id) where key not like 'source%' order by slice.id"""
+            )
             self.assertEqual(sorted(n for n, _ in values if n is not None), list(range(400)))
             self.assertEqual("".join(text or "" for _, text in values), "€" * 21000)
 
@@ -170,7 +180,9 @@ class Moments(Test):
             )
             self.assertEqual(self.arguments("oh dear"), {"severity": "error", "color": "#ff0000"})
             self.assertEqual(self.arguments("scope 2"), {"n": 2})
-            tracks = self.rows("select count(distinct track_id) from slice where name like 'scope%'")
+            tracks = self.rows(
+                "select count(distinct track_id) from slice where name like 'scope%'"
+            )
             self.assertEqual(tracks, [(1 if format == "fxt" else 3,)])
             if format == "perfetto":
                 self.assertEqual(
@@ -211,7 +223,9 @@ class Spans(Test):
             if i >= 4:
                 made.at(ASYNC_END, 10 * i + 5, "get", value=i - 4)
         self.load("perfetto", made.finish(10**6))
-        found = self.rows("select count(*), count(distinct track_id), min(dur), max(dur) from slice")
+        found = self.rows(
+            "select count(*), count(distinct track_id), min(dur), max(dur) from slice"
+        )
         self.assertEqual(found, [(2000, 5, 45, 45)])
 
     def test_complete_spans_are_on_their_thread_if_they_nest(self):
