@@ -301,7 +301,7 @@ int zc_cpu_profile_print(const zc_cpu_profile *profile, FILE *stream)
     struct output output = {stream, 0};
     put(&output, heading, sizeof heading - 1);
     if (!zc_outline_print((struct zc_outlet){put, &output}, &profile->tree,
-                          &(struct zc_outline){0}))
+                          &(struct zc_outline){.omits_folders = true}))
         return -ENOMEM;
     return fflush(stream) == 0 ? output.error : -errno;
 }
