@@ -11,6 +11,7 @@ static const int64_t ECHO_NANOSECONDS = 100000000;
 
 static struct ev_loop *woken_loop;
 static ev_async *woken_watcher;
+static void (*listener)(void *context, enum stop_request request);
 static _Atomic enum stop_request request;
 static _Atomic int64_t request_time;
 static atomic_bool owed[NSIG];
@@ -50,8 +51,7 @@ static void on_signal(int number, siginfo_t *info, void *unused)
 /* A handler, unlike SIG_IGN, is not inherited by the command. */
 static void catch_signal(int number)
 {
-    /* nohup is obeyed. A script's `zonecast record &` starts with SIGINT ignored, yet expects it.
-     */
+    /* nohup is obeyed. A script's `zonecast record &` has SIGINT ignored, yet expects it. */
     struct sigaction action;
     if (sigaction(number, NULL, &action) == 0 && action.sa_handler == SIG_IGN && number != SIGINT)
         return;
@@ -70,6 +70,26 @@ void signals_catch(struct ev_loop *loop, ev_async *watcher, bool for_command)
         catch_signal(always[i]);
     for (size_t i = 0; for_command && i < ZC_COUNT(relayed); i++)
         catch_signal(relayed[i]);
+}
+
+static void on_woken(struct ev_loop *loop, ev_async *watcher, int events)
+{
+    (void)events;
+    if (listener)
+        listener(watcher->data, request);
+    else
+        ev_break(loop, EVBREAK_ALL);
+}
+
+void signals_watch(struct ev_loop *loop, void (*heard)(void *context, enum stop_request request),
+                   void *context, bool for_command)
+{
+    static ev_async watcher;
+    listener = heard;
+    ev_async_init(&watcher, on_woken);
+    watcher.data = context;
+    ev_async_start(loop, &watcher);
+    signals_catch(loop, &watcher, for_command);
 }
 
 enum stop_request signals_stop_request(void)

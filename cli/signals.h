@@ -13,9 +13,12 @@ enum stop_request {
 };
 
 /*
- * Catches them, and with `for_command` SIGQUIT, SIGUSR1 and SIGUSR2 too. Each wakes `watcher` and
- * interrupts a blocked write. A closed pipe or a limit on file size becomes a write's error.
+ * Catches them, and with `for_command` SIGQUIT, SIGUSR1 and SIGUSR2 too. Each interrupts a blocked
+ * write, and has the loop call `heard`, or end if that is null. A closed pipe or a limit on file
+ * size becomes a write's error.
  */
+void signals_watch(struct ev_loop *loop, void (*heard)(void *context, enum stop_request request),
+                   void *context, bool for_command);
 void signals_catch(struct ev_loop *loop, ev_async *watcher, bool for_command);
 
 enum stop_request signals_stop_request(void);

@@ -72,10 +72,10 @@ static void end_all(void (*end)(struct link *link))
     ev_feed_event(collector.guests.loop, &collector.guests.check, EV_TIMER);
 }
 
-static void on_signal(struct ev_loop *loop, ev_async *watcher, int events)
+static void on_signal(void *unused, enum stop_request request)
 {
-    (void)loop, (void)watcher, (void)events;
-    end_all(signals_stop_request() == STOP_AT_ONCE ? link_close : link_end);
+    (void)unused;
+    end_all(request == STOP_AT_ONCE ? link_close : link_end);
 }
 
 static void on_limit(struct ev_loop *loop, ev_timer *timer, int events)
@@ -96,7 +96,6 @@ static void check_directory(const char *pattern)
 
 int collector_run(const struct recorder_options *options)
 {
-    static ev_async signalled;
     static ev_timer limit;
     struct ev_loop *loop = allocated(EV_DEFAULT);
     collector.guests = (struct guests){.loop = loop,
@@ -104,9 +103,7 @@ int collector_run(const struct recorder_options *options)
                                        .opening = guests_open_numbered,
                                        .started = on_started};
     check_directory(options->path);
-    ev_async_init(&signalled, on_signal);
-    ev_async_start(loop, &signalled);
-    signals_catch(loop, &signalled, false);
+    signals_watch(loop, on_signal, NULL, false);
     ev_timer_init(&limit, on_limit, options->seconds, 0);
     if (options->seconds)
         ev_timer_start(loop, &limit);

@@ -20,7 +20,6 @@ struct recorder {
     struct ev_loop *loop;
     struct recording recording;
 
-    ev_async signalled;
     ev_timer limit;
     ev_timer tick;
     unsigned greeting_ticks;
@@ -43,15 +42,9 @@ static void on_closed(void *recording)
     ev_break(((struct recording *)recording)->link.loop, EVBREAK_ALL);
 }
 
-static void on_signal(struct ev_loop *loop, ev_async *watcher, int events)
+static void on_signal(void *link, enum stop_request request)
 {
-    (void)loop, (void)events;
-    struct recorder *recorder = watcher->data;
-    enum stop_request request = signals_stop_request();
-    if (request == STOP_IN_ORDER)
-        link_end(&recorder->recording.link);
-    else if (request == STOP_AT_ONCE)
-        link_close(&recorder->recording.link);
+    (request == STOP_AT_ONCE ? link_close : link_end)(link);
 }
 
 static void on_limit(struct ev_loop *loop, ev_timer *timer, int events)
@@ -99,13 +92,11 @@ int recorder_run(const struct recorder_options *options)
     link_open(&recording->link, &options->address, options->tls, REDIAL_SECONDS);
     output_open(&recording->output, options->path, options->may_replace);
 
-    ev_async_init(&recorder.signalled, on_signal);
     ev_timer_init(&recorder.limit, on_limit, options->seconds, 0);
     ev_timer_init(&recorder.tick, on_tick, TICK_SECONDS, TICK_SECONDS);
-    recorder.signalled.data = recorder.limit.data = recorder.tick.data = &recorder;
-    ev_async_start(recorder.loop, &recorder.signalled);
+    recorder.limit.data = recorder.tick.data = &recorder;
     ev_timer_start(recorder.loop, &recorder.tick);
-    signals_catch(recorder.loop, &recorder.signalled, false);
+    signals_watch(recorder.loop, on_signal, &recording->link, false);
     ev_run(recorder.loop, 0);
 
     bool succeeded = recording_conclude(recording, NULL);

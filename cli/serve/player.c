@@ -1,7 +1,9 @@
 #include "cli/serve/player.h"
 
 #include "cli/command.h"
+#include "net/peer.h"
 
+#include <poll.h>
 #include <stdlib.h>
 #include <sys/queue.h>
 
@@ -16,6 +18,7 @@ struct player {
     bool cued;
     bool has_read_all;
     bool cut; /* The session ended before the recording did. */
+    bool has_said_all;
     LIST_ENTRY(player) link;
 };
 
@@ -68,12 +71,26 @@ static void read_more(struct player *player)
     zc_log_seal(player->capture.log);
 }
 
-static void close_player(struct player *player)
+static bool has_had_all(const struct player *player)
 {
     const struct zc_session *session = &player->connection->session;
-    player->programme->ended(player->connection,
-                             !player->cut && session->next_block == UINT64_MAX &&
-                                 session->end_block != UINT64_MAX && !session->speaker->exhausted);
+    if (player->cut || !player->has_said_all || session->speaker->exhausted || session->out.size)
+        return false;
+    if (session->protocol == ZC_PROTOCOL_NATIVE)
+        return true;
+
+    /*
+     * The sockets hold megabytes, and a viewer says the same goodbye whenever it leaves. Bytes that
+     * it has not read are in its socket, until it closes that, which then resets the connection.
+     */
+    struct zc_descriptor socket = player->connection->stream->socket;
+    return session->outcome == ZC_OUTCOME_LEFT && !zc_peer_unread(socket) &&
+           poll(&(struct pollfd){.fd = socket.fd}, 1, 0) <= 0;
+}
+
+static void close_player(struct player *player)
+{
+    player->programme->ended(player->connection, has_had_all(player));
     zc_connection_close(player->connection);
     if (player->start.segment)
         zc_log_detach(player->capture.log, &player->start);
@@ -111,6 +128,7 @@ static void on_ready(void *context, struct zc_connection *connection)
             break;
         }
     }
+    player->has_said_all |= session->phase == ZC_PHASE_ENDED;
     if (connection->dead)
         close_player(player);
 }

@@ -18,7 +18,8 @@ static struct server {
     struct programme programme;
     size_t players;
     bool once;
-    bool has_failed_a_viewer;
+    size_t departures;
+    bool has_served_the_first;
 } server;
 
 static void on_viewer(void *unused, struct zc_stream *stream)
@@ -49,27 +50,21 @@ static void on_ended(const struct zc_connection *connection, bool whole)
         say("the viewer at %s has had the whole recording", peer);
     else if (session->speaker->exhausted)
         say("the viewer at %s has had all the hours that it can show; --from plays the rest", peer);
+    else if (!connection->dead)
+        say("stopped while the viewer at %s was attached", peer);
     else
         say("the viewer at %s has left before the end%s", peer,
             session->outcome == ZC_OUTCOME_NO_MEMORY ? ": out of memory" : "");
-    server.has_failed_a_viewer |= !whole;
+    if (!server.departures++)
+        server.has_served_the_first = whole;
     if (server.once)
         ev_break(server.acceptor.loop, EVBREAK_ALL);
-}
-
-static void on_signal(struct ev_loop *loop, ev_async *watcher, int events)
-{
-    (void)watcher, (void)events;
-    ev_break(loop, EVBREAK_ALL);
 }
 
 static void serve(struct zc_tls *tls, struct zc_address address)
 {
     struct ev_loop *loop = allocated(EV_DEFAULT);
-    static ev_async signalled;
-    ev_async_init(&signalled, on_signal);
-    ev_async_start(loop, &signalled);
-    signals_catch(loop, &signalled, false);
+    signals_watch(loop, NULL, NULL, false);
 
     server.acceptor = (struct zc_acceptor){.loop = loop, .tls = tls, .admitted = on_viewer};
     access_listen(&server.acceptor, address, "viewer");
@@ -112,7 +107,7 @@ static int run(int argc, char **argv)
     serve(tls, address);
     symbols_close();
     survey_free(&survey);
-    return server.once && server.has_failed_a_viewer ? EXIT_FAILURE : status;
+    return server.once && !server.has_served_the_first ? EXIT_FAILURE : status;
 }
 
 const struct command serve_command = {

@@ -2,16 +2,20 @@
 
 import csv
 import re
+import select
 import signal
+import subprocess
 from collections import Counter
+from unittest import mock
 
 import fxt
 import harness
 import profiled
 import recording
+import remote
 from profiled import notices, program
 from recording import Recording
-from viewer import Refused
+from viewer import Query, Refused
 
 WAITING = r"zonecast: waiting for viewers at 127.0.0.1:8086\n"
 WHOLE = r"zonecast: the viewer at \S+ has had the whole recording\n"
@@ -134,6 +138,60 @@ class Options(Serving, profiled.Test):
         capture = self.played((self.directory / "in.zcast").read_bytes())
         self.assertIn("main", {f.function for at in capture.stacks.frames.values() for f in at})
         self.assertTrue(any(symbol.code for symbol in capture.stacks.symbols.values()))
+
+
+class Endings(Serving, profiled.Test):
+    LEFT = re.compile(WAITING + r"zonecast: the viewer at \S+ has left before the end\n")
+
+    def test_a_viewer_that_leaves_with_the_end_in_its_socket(self):
+        for goodbye in Query.TERMINATE.encode(), b"":
+            server = self.serve(ticks(3).finish(10**4), "--once")
+            with self.deaf_viewer() as viewer:
+                select.select([viewer], [], [], harness.DEADLINE)
+                viewer.sendall(goodbye)
+            server.finish(1, self.LEFT)
+
+    def test_a_viewer_that_asks_to_disconnect(self):
+        server = self.serve(ticks(20000).finish(10**9), "--once")
+
+        # In one piece with the hello, so that the recording cannot have been played by then.
+        hello = profiled.greeting(self.protocol) + Query.DISCONNECT.encode()
+        with mock.patch("viewer.connection.greeting", return_value=hello):
+            capture = self.finish(server, self.attach(), status=1, stderr=self.LEFT)
+        self.assertLess(len(capture.zones), 20000)
+
+    def test_a_slow_viewer_has_it_all(self):
+        server = self.serve(ticks(20000).finish(10**9), "--once")
+        viewer = self.attach()
+        with viewer.stalled():
+            self.assertRaises(subprocess.TimeoutExpired, server.popen.wait, 2.5)
+        capture = self.finish(server, viewer, stderr=re.compile(WAITING + WHOLE))
+        self.assertEqual(len(capture.zones.named("tick")), 20000)
+
+    def test_the_first_to_leave_decides_the_status(self):
+        server = self.serve(ticks(3).finish(10**4), "--once")
+        self.deaf_viewer()
+        stopped = re.compile(WAITING + WHOLE + "zonecast: stopped while .*\n")
+        self.finish(server, self.attach(), stderr=stopped)
+
+    def test_an_interrupt_before_any_viewer_fails_once(self):
+        server = self.serve(ticks(3).finish(10**4), "--once")
+        remote.wait_for_phrase(server, "waiting")
+        server.popen.terminate()
+        server.finish(1, re.compile(WAITING))
+
+
+class Remote(Serving, remote.Test):
+    def test_through_a_tunnel_with_tls(self):
+        _, options = self.token()
+        with self.on_device():
+            data = ticks(20000).finish(10**9)
+            server = self.serve(data, "--once", "--listen", remote.DEVICE, *options)
+        remote.wait_for_phrase(server, "waiting")
+        tunnel = self.tunnel(*options, remote.DEVICE)
+        capture = self.finish(server, self.attach(), stderr=re.compile(".*waiting.*\n" + WHOLE))
+        self.assertEqual(profiled.serials(capture, "tick"), list(range(20000)))
+        self.interrupt(tunnel, "waiting")
 
 
 class Tools(Serving, profiled.Test):
