@@ -22,6 +22,7 @@ struct source *source_new(struct zc_sink sink)
 void source_free(struct source *source)
 {
     zc_decoder_free(source->decoder);
+    zc_names_free(source->final_names);
     if (source->kept)
         fclose(source->kept);
     free(source);
@@ -118,14 +119,16 @@ static void outlast_one_interrupt(void)
 }
 
 /* Symbols may follow their use. What is wrong with the file is left for the second reading. */
-static void read_symbols(struct zc_decoder *decoder, int fd, size_t bytes_read, const char *name)
+static void read_symbols(struct source *source, int fd, size_t bytes_read, const char *name)
 {
     struct source *scout = source_new((struct zc_sink){0});
     off_t start = lseek(fd, -(off_t)bytes_read, SEEK_CUR) + (off_t)bytes_read;
     while (source_read(scout, fd) > 0) {
     }
     source_finish(scout);
-    decoder->resolved = scout->decoder->resolved;
+    source->decoder->resolved = scout->decoder->resolved;
+    source->decoder->resolved.final_names = source->final_names = scout->decoder->names;
+    scout->decoder->names = NULL;
     scout->decoder->resolved = (struct zc_resolved){0};
     source_free(scout);
     if (lseek(fd, start, SEEK_SET) < 0)
@@ -213,7 +216,7 @@ static void load_recording(struct loading *loading, const uint8_t *start, size_t
     struct source *source = loading->source;
     keep(loading, loading->file_size, size);
     if (loading->file_size && source->symbols_first)
-        read_symbols(source->decoder, loading->fd, size, loading->name);
+        read_symbols(source, loading->fd, size, loading->name);
     decode_copy(loading, start, size);
     while (size) {
         uint8_t *room;

@@ -13,6 +13,8 @@ struct source {
     bool keeps;         /* Set it for source_load() to leave something for source_read_again(). */
     char problem[200];  /* What was wrong with a file of another format. */
 
+    struct zc_names *final_names; /* From the reading for symbols. */
+
     FILE *kept; /* The file itself, or else a temporary copy of the recording. */
     off_t kept_start;
 

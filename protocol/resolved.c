@@ -85,15 +85,16 @@ size_t zc_resolved_frames(const struct zc_resolved *resolved, const struct zc_na
                           uint32_t stack, struct zc_stack_frame *frames, size_t capacity)
 {
     struct zc_addresses addresses = zc_stack_of(names, stack);
+    const struct zc_names *modules = resolved->final_names ? resolved->final_names : names;
     size_t count = 0;
     for (size_t i = 0; i < addresses.depth && count < capacity; i++) {
         uint64_t address = zc_stack_address(addresses, i);
-        const struct zc_module *module = zc_names_module_at(names, address);
+        const struct zc_module *module = zc_names_module_at(modules, address);
         struct zc_stack_frame frame = {
             .address = address,
             .function = "",
             .file = "",
-            .module = module ? zc_names_string(names, module->path).data : "",
+            .module = module ? zc_names_string(modules, module->path).data : "",
             .offset = module ? address - module->bias : 0,
         };
 

@@ -15,6 +15,9 @@ struct zc_resolved {
     struct zc_map code;
     struct zc_map sources;
     size_t file_bytes;
+
+    /* Borrowed from an earlier reading, if there was one: modules, too, may follow their use. */
+    const struct zc_names *final_names;
 };
 
 struct zc_stack_frame {

@@ -71,6 +71,8 @@ class Subjects:
             [functions(stack) for (stack,) in pick(events, "zone_begin", "stack")],
             [[], [], native + ["inner 2020", "outer 2020"], ["lua", *native]],
         )
+        stack = pick(events, "zone_begin", "stack")[2][0]
+        self.assertEqual({frame.get("module") for frame in stack}, {"/bin/demo"})
 
     def test_messages_settings_and_a_crash(self):
         events = self.recorded(scenes.messages)
