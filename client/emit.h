@@ -228,6 +228,8 @@ ZC_HOT struct zc_tail *zc_try_enter(size_t size, uint8_t **record)
         zc_tail_leave(tail);
         return NULL;
     }
+    if (!tail)
+        __builtin_unreachable(); /* So that the caller's test costs nothing. */
     return tail;
 }
 

@@ -161,8 +161,7 @@ static void send_implied(void *tracy, const struct zc_event *event)
     send(tracy, event);
 }
 
-/* Plots, counters and marks need only the log's order, and leave nothing open. Locks keep their
- * own. */
+/* Series need only the log's order, and leave nothing open. Locks keep their own. */
 ZC_HOT bool skips_repair(enum zc_kind kind)
 {
     return (kind >= ZC_EV_PLOT_INT && kind <= ZC_EV_FRAME_MARK) || kind == ZC_EV_COUNTER_INT ||
@@ -211,6 +210,26 @@ static __attribute__((noinline)) bool fit_any(struct zc_tracy *tracy, struct zc_
     return fit(tracy, reader, kind);
 }
 
+/* These kinds have a loop of their own, since inline they would crowd the registers of the next. */
+static __attribute__((noinline)) bool fit_others(struct zc_tracy *tracy, struct zc_reader *from,
+                                                 enum zc_kind first)
+{
+    struct zc_reader reader = *from;
+    bool fits = true;
+    enum zc_kind kind = first;
+    do {
+        switch (kind) {
+#define FIT(kind) fits = fit(tracy, &reader, kind)
+            ZC_FREQUENT_TRACK_KINDS(FIT);
+        default:
+            *from = reader;
+            return kind != first || fit_any(tracy, from, kind);
+        }
+    } while (fits && zc_peek_kind(&reader, &kind));
+    *from = reader;
+    return fits;
+}
+
 /* Calls are given a copy of the reader, so that the loop's own can stay in registers. */
 static bool read_block(struct zc_tracy *tracy, struct zc_reader reader)
 {
@@ -219,12 +238,10 @@ static bool read_block(struct zc_tracy *tracy, struct zc_reader reader)
     while (fits && zc_peek_kind(&reader, &kind)) {
         struct zc_reader copy;
         switch (kind) {
-#define FIT(kind) fits = fit(tracy, &reader, kind)
             ZC_FREQUENT_KINDS(FIT);
-            ZC_FREQUENT_TRACK_KINDS(FIT);
         default:
             copy = reader;
-            fits = fit_any(tracy, &copy, kind);
+            fits = fit_others(tracy, &copy, kind);
             reader = copy;
         }
         if (tracy->wire.direct && fits) {
