@@ -244,17 +244,6 @@ static void write_cpu_load(const struct dump_line *line)
     zc_json_float(line->json, "percent", float_of((uint32_t)line->event->value));
 }
 
-static void write_process_name(const struct dump_line *line)
-{
-    zc_json_uint(line->json, "pid", line->event->id);
-    dump_write_name(line, "name", line->event->aux);
-}
-
-static void write_sampling(const struct dump_line *line)
-{
-    zc_json_uint(line->json, "period", line->event->value);
-}
-
 static void write_sample(const struct dump_line *line)
 {
     const struct zc_thread *thread =
@@ -263,36 +252,6 @@ static void write_sample(const struct dump_line *line)
     if (thread)
         write_identity(line, thread);
     write_stack(line, line->event->aux);
-}
-
-static void write_samples_lost(const struct dump_line *line)
-{
-    zc_json_uint(line->json, "count", line->event->value);
-}
-
-static void write_switch(const struct dump_line *line)
-{
-    static const char *const states[] = {
-        "preempted", "blocked", "uninterruptible", "suspended", "new", "dying", "dead"};
-    zc_json_uint(line->json, "cpu", line->event->id);
-    zc_json_uint(line->json, "from", (uint32_t)line->event->value);
-    zc_json_uint(line->json, "to", line->event->value >> 32);
-    DUMP_WRITE_WORD(line, "state", states, line->event->aux);
-}
-
-static void write_wakeup(const struct dump_line *line)
-{
-    zc_json_uint(line->json, "cpu", line->event->id);
-    zc_json_uint(line->json, "thread", (uint32_t)line->event->value);
-    zc_json_uint(line->json, "waker", line->event->value >> 32);
-}
-
-static void write_hardware_sample(const struct dump_line *line)
-{
-    static const char *const events[] = {"cycle",      "instruction", "cache_reference",
-                                         "cache_miss", "branch",      "branch_miss"};
-    DUMP_WRITE_WORD(line, "of", events, line->event->id);
-    zc_json_address(line->json, "address", line->event->value);
 }
 
 static void write_total(const struct dump_line *line)
@@ -373,8 +332,8 @@ static const struct {
     [ZC_EV_SECTION_CATEGORY] = {"section_category", 0, write_category},
     [ZC_EV_PARAMETER] = {"parameter", 0, write_parameter},
     [ZC_EV_CPU] = {"cpu", 0, write_cpu},
-    [ZC_EV_PROCESS_NAME] = {"process_name", 0, write_process_name},
-    [ZC_EV_SAMPLING] = {"sampling", 0, write_sampling},
+    [ZC_EV_PROCESS_NAME] = {"process_name", 0, dump_write_process_name},
+    [ZC_EV_SAMPLING] = {"sampling", 0, dump_write_sampling},
     [ZC_EV_COUNTER_INT] = {"counter", TIME, dump_write_counter},
     [ZC_EV_COUNTER_DOUBLE] = {"counter", TIME, dump_write_counter},
     [ZC_EV_ASYNC_BEGIN] = {"async_begin", PLACED, dump_write_id},
@@ -387,11 +346,11 @@ static const struct {
     [ZC_EV_BLOB] = {"blob", TIME | NAME, dump_write_blob},
     [ZC_EV_OBJECT] = {"object", TIME | NAME | ARGUMENTS, dump_write_object},
     [ZC_EV_SAMPLE] = {"sample", TIME, write_sample},
-    [ZC_EV_SAMPLES_LOST] = {"samples_lost", TIME, write_samples_lost},
-    [ZC_EV_SWITCH] = {"switch", TIME, write_switch},
-    [ZC_EV_WAKEUP] = {"wakeup", TIME, write_wakeup},
+    [ZC_EV_SAMPLES_LOST] = {"samples_lost", TIME, dump_write_samples_lost},
+    [ZC_EV_SWITCH] = {"switch", TIME, dump_write_switch},
+    [ZC_EV_WAKEUP] = {"wakeup", TIME, dump_write_wakeup},
     [ZC_EV_WAIT_STACK] = {"wait_stack", TIME, write_sample},
-    [ZC_EV_HARDWARE_SAMPLE] = {"hardware_sample", TIME, write_hardware_sample},
+    [ZC_EV_HARDWARE_SAMPLE] = {"hardware_sample", TIME, dump_write_hardware_sample},
     [ZC_EV_REPAIR] = {"repair", TIME | DESCRIPTION, NULL},
     [ZC_EV_REPAIRS] = {"repairs", TIME, write_total},
     [ZC_EV_DROPS] = {"drops", TIME | DESCRIPTION, write_total},

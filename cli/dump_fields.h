@@ -38,5 +38,11 @@ void dump_write_complete(const struct dump_line *line);
 void dump_write_counter(const struct dump_line *line);
 void dump_write_blob(const struct dump_line *line);
 void dump_write_object(const struct dump_line *line);
+void dump_write_process_name(const struct dump_line *line);
+void dump_write_sampling(const struct dump_line *line);
+void dump_write_samples_lost(const struct dump_line *line);
+void dump_write_switch(const struct dump_line *line);
+void dump_write_wakeup(const struct dump_line *line);
+void dump_write_hardware_sample(const struct dump_line *line);
 
 #endif

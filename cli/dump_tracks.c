@@ -1,4 +1,4 @@
-/* The fields of counters, async spans, flows, arguments and blobs. */
+/* The fields of counters, async spans, flows, arguments and blobs, and of the kernel's events. */
 #include "cli/dump_fields.h"
 #include "protocol/arguments.h"
 #include "protocol/counter.h"
@@ -131,4 +131,45 @@ void dump_write_object(const struct dump_line *line)
     } else {
         zc_json_address(line->json, "address", line->event->value);
     }
+}
+
+void dump_write_process_name(const struct dump_line *line)
+{
+    zc_json_uint(line->json, "pid", line->event->id);
+    dump_write_name(line, "name", line->event->aux);
+}
+
+void dump_write_sampling(const struct dump_line *line)
+{
+    zc_json_uint(line->json, "period", line->event->value);
+}
+
+void dump_write_samples_lost(const struct dump_line *line)
+{
+    zc_json_uint(line->json, "count", line->event->value);
+}
+
+void dump_write_switch(const struct dump_line *line)
+{
+    static const char *const states[] = {
+        "preempted", "blocked", "uninterruptible", "suspended", "new", "dying", "dead"};
+    zc_json_uint(line->json, "cpu", line->event->id);
+    zc_json_uint(line->json, "from", (uint32_t)line->event->value);
+    zc_json_uint(line->json, "to", line->event->value >> 32);
+    DUMP_WRITE_WORD(line, "state", states, line->event->aux);
+}
+
+void dump_write_wakeup(const struct dump_line *line)
+{
+    zc_json_uint(line->json, "cpu", line->event->id);
+    zc_json_uint(line->json, "thread", (uint32_t)line->event->value);
+    zc_json_uint(line->json, "waker", line->event->value >> 32);
+}
+
+void dump_write_hardware_sample(const struct dump_line *line)
+{
+    static const char *const events[] = {"cycle",      "instruction", "cache_reference",
+                                         "cache_miss", "branch",      "branch_miss"};
+    DUMP_WRITE_WORD(line, "of", events, line->event->id);
+    zc_json_address(line->json, "address", line->event->value);
 }

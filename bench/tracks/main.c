@@ -44,6 +44,7 @@ static uint32_t scripts[2][SCRIPT];
         statement(name);               \
     } break
 
+/* NOLINTBEGIN(bugprone-macro-parentheses): the arguments are statements. */
 /* `choice` picks the place, and `value` has up to 5 digits. */
 #define DEFINE_CASE(function, before, step, after)                      \
     static void function(const uint32_t *script, uint64_t count)        \
@@ -56,6 +57,7 @@ static uint32_t scripts[2][SCRIPT];
         }                                                               \
         after;                                                          \
     }
+/* NOLINTEND(bugprone-macro-parentheses) */
 #define DEFINE_LOOP(function, step) DEFINE_CASE(function, (void)0, step, (void)0)
 
 #define ZONE(name) ZC_ZONE(name)

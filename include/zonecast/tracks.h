@@ -60,8 +60,8 @@ static inline struct zc_arg zc_arg_uint64(const char *name, uint64_t value);
 static inline struct zc_arg zc_arg_double(const char *name, double value);
 static inline struct zc_arg zc_arg_string(const char *name, const char *string); /* Or null. */
 static inline struct zc_arg zc_arg_text(const char *name, const char *text, size_t size);
-static inline struct zc_arg zc_arg_pointer(const char *name, const volatile void *pointer);
-static inline struct zc_arg zc_arg_koid(const char *name, uint64_t koid); /* Such as a pid. */
+static inline struct zc_arg zc_arg_pointer(const char *name, const volatile void *value);
+static inline struct zc_arg zc_arg_koid(const char *name, uint64_t value); /* Such as a pid. */
 static inline struct zc_arg zc_arg_bool(const char *name, bool value);
 static inline struct zc_arg zc_arg_blob(const char *name, const void *data, size_t size);
 

@@ -49,8 +49,9 @@ static bool make_room(struct zc_spans *spans)
         return false;
     spans->slots = slots;
     spans->mask = capacity - 1;
-    for (size_t i = old.slots ? first_free_slot(&old) : 0, left = old.count; left;
-         i = next_slot(&old, i)) {
+    if (!old.slots)
+        return true;
+    for (size_t i = first_free_slot(&old), left = old.count; left; i = next_slot(&old, i)) {
         if (old.slots[i].location) {
             *free_slot_for(spans, old.slots[i].number) = old.slots[i];
             left--;

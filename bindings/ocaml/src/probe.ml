@@ -18,7 +18,7 @@ let with_ ?args probe f = Span.within (enter ?args probe) f
 let[@inline] instant ?scope ?args probe =
   if is_enabled probe then
     (* enum zc_scope *)
-    let scope = match scope with None | Some `Thread -> 0 | Some `Process -> 1 | Some `Global -> 2 in
+    let scope = match scope with Some `Global -> 2 | Some `Process -> 1 | _ -> 0 in
     Stubs.instant probe.raw scope (listed args)
 
 let now = Stubs.now

@@ -42,6 +42,7 @@ static struct zc_arg arg_of(value pair)
     case TAG_STRING:
         return zc_arg_text(name, String_val(it), size_of(it));
     case TAG_POINTER:
+        /* NOLINTNEXTLINE(performance-no-int-to-ptr): it is only reported. */
         return zc_arg_pointer(name, (const void *)Nativeint_val(it));
     case TAG_KOID:
         return zc_arg_koid(name, (uint64_t)Long_val(it));

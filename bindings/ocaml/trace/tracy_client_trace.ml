@@ -72,7 +72,8 @@ let message () ~level ~params:_ ~data ~span text =
   if Zonecast.is_recording () then
     match span with
     | Some (Async { span; _ }) ->
-      Probe.Async.instant span in_span ~args:(args (("text", `String text) :: with_level level data))
+      let data = ("text", `String text) :: with_level level data in
+      Probe.Async.instant span in_span ~args:(args data)
     | _ -> Zonecast.log (severity level) (with_data text data)
 
 let counters = Atomic.make By_name.empty

@@ -3,6 +3,8 @@
 #include <string.h>
 #include <zonecast/tracks.h>
 
+/* NOLINTBEGIN(clang-analyzer-deadcode.DeadStores): disabled calls read nothing. */
+
 static int evaluated;
 
 static int one(void)
@@ -65,6 +67,8 @@ static size_t counters(void)
     return zc_counter_serialize(counter, zc_counter_uuid(counter, 1), NULL, 0) +
            strlen(zc_counter_get(counter).name);
 }
+
+/* NOLINTEND(clang-analyzer-deadcode.DeadStores) */
 
 int main(void)
 {

@@ -122,7 +122,8 @@ class Recorded(profiled.Test):
         events = self.events(repairs=1)
         ends = [(e["id"], "implied" in e) for e in of_kind(events, "async_end")]
         self.assertEqual(ends, [(1, False), (2, True)])
-        self.assertRegex(of_kind(events, "repair")[0]["text"], 'async span "request" at .* not open')
+        (repair,) = of_kind(events, "repair")
+        self.assertRegex(repair["text"], 'async span "request" at .* not open')
 
     def test_a_span_ends_during_a_pause_and_with_its_category_off(self):
         self.do("begin", 1)
@@ -157,7 +158,7 @@ class Recorded(profiled.Test):
     def test_the_next_zone_begins_where_the_last_ends(self):
         self.do("next", 50)
         edges = of_kind(self.events(), "zone_begin", "zone_end")
-        self.assertEqual([e["name"] for e in edges], ["static", "static", "dynamic", "dynamic"] * 50)
+        self.assertEqual([e["name"] for e in edges], (["static"] * 2 + ["dynamic"] * 2) * 50)
         gaps = [begin["time"] - end["time"] for end, begin in zip(edges[1::2], edges[2::2])]
         if harness.COUNTER_IS_TRUSTED:  # The first call, or one that wakes the loop, reads twice.
             self.assertGreater(gaps.count(1), 90)

@@ -90,7 +90,11 @@ class Drawn(Playing):
         child, parent, later = spans = [z for z in capture.zones if z.track.key > 2**22]
         self.assertEqual(
             [(z.track.name, z.name, z.end - z.begin, z.lines) for z in spans],
-            [("main", "child", 100, []), ("main", "parent", 300, ["depth: 1"]), ("main", "later", 50, [])],
+            [
+                ("main", "child", 100, []),
+                ("main", "parent", 300, ["depth: 1"]),
+                ("main", "later", 50, []),
+            ],
         )
         self.assertTrue(child.track is later.track is not parent.track)
 
@@ -142,7 +146,8 @@ class Tools(Playing):
 
     def captured(self, *scenes):
         version = dict(zip(PROTOCOLS, ("0.11.1", "0.12.2", "0.13.1", "0.14.0")))[self.protocol]
-        tool, self.exporter = (harness.installed(f"tracy-{n}-{version}") for n in ("capture", "csvexport"))
+        tool = harness.installed(f"tracy-capture-{version}")
+        self.exporter = harness.installed(f"tracy-csvexport-{version}")
         self.launch()
         capture = self.start(tool, "-a", "127.0.0.1", "-o", "out.tracy")
         self.program.wait_for_connected()
