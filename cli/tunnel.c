@@ -140,20 +140,11 @@ static void on_check(struct ev_loop *loop, ev_timer *timer, int events)
     was_waiting = waiting;
 }
 
-static void on_signal(struct ev_loop *loop, ev_async *watcher, int events)
-{
-    (void)watcher, (void)events;
-    ev_break(loop, EVBREAK_ALL);
-}
-
 static void serve(struct zc_tls *tls, const char *listen, const char *accept, const char *target)
 {
     struct ev_loop *loop = allocated(EV_DEFAULT);
     struct zc_address own = access_parse_local(&tunnel_command, listen);
-    static ev_async signalled;
-    ev_async_init(&signalled, on_signal);
-    ev_async_start(loop, &signalled);
-    signals_catch(loop, &signalled, false);
+    signals_watch(loop, NULL, NULL, false);
 
     tunnel.for_programs = (struct zc_acceptor){.loop = loop, .tls = tls, .admitted = on_program};
     if (accept) {
