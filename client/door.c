@@ -62,8 +62,10 @@ static int open_listener(void)
         return address->port = port;
     }
 
-    /* A recording needs no port. */
-    bool goes_on = *door.settings.files.path || door.settings.files.limits.count;
+    /* Files need no port. */
+    const struct zc_file_settings *files = &door.settings.files;
+    bool goes_on = *files->path || files->limits.count || files->save_path_given ||
+                   (door.settings.reports_crashes && files->save_max);
     const char *outcome = goes_on ? "no viewer can attach" : "not profiling";
     if (address->port == ZC_PORT_UNSET)
         zc_diagnose("cannot listen on %s, ports %d to %d: %s; %s", address->host, ZC_PORT_FIRST,

@@ -3,6 +3,7 @@
 #include <stdatomic.h>
 
 struct zc_gate zc_gate = {ZC_GATE_UNSTARTED};
+_Atomic uint64_t zc_last_missed_mark;
 
 /* Relaxed: the release below publishes it, before the gate can refuse anything. */
 static _Atomic bool has_refused;

@@ -22,4 +22,7 @@ bool zc_gate_set(uint32_t bits, bool on);
 /* Whether it has ever been closed, so that some beginnings may not have been recorded. */
 bool zc_gate_has_refused(void);
 
+/* When a pause last refused a frame mark, or 0. Relaxed: the program's own order is enough. */
+extern _Atomic uint64_t zc_last_missed_mark;
+
 #endif

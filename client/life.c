@@ -48,6 +48,7 @@ static void after_fork_in_parent(void)
 static void bequeath_recording(void)
 {
     inherits = true;
+    process = getpid();
     settings.listens = settings.dials = settings.waits_for_viewer = false;
     settings.credentials = (struct zc_credentials){0};
     zc_gate_set(ZC_GATE_UNSTARTED, true);

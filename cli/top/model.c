@@ -63,7 +63,7 @@ static void take_frame(struct model *model, const struct zc_event *event)
     const struct frame_stats *set = zc_map_find(&model->profile.frame_sets, event->id);
     uint64_t start = set ? set->start : 0;
     profile_take(&model->profile, event);
-    if (start && !model->profile.capture.decoder->unwinding)
+    if (start && !event->aux && !model->profile.capture.decoder->unwinding)
         add_to_series(&model->frame_sets, event, (double)(event->time - start));
 }
 

@@ -1,7 +1,9 @@
 #include "client/files/file.h"
 
 #include "client/bell.h"
+#include "client/crash.h"
 #include "client/files/excerpt.h"
+#include "client/gate.h"
 #include "protocol/memory.h"
 
 #include <errno.h>
@@ -9,7 +11,8 @@
 enum {
     BATCH_ENOUGH = 1 << 20,
     RUNS_MAX = 4, /* Of a session, before the loop's other work has its turn. */
-    IDLE_TICKS_MAX = 10
+    IDLE_TICKS_MAX = 10,
+    SYMBOL_TICKS_AFTER_CRASH = 3 /* It may hold a lock that they need. */
 };
 
 static void start_at(struct zc_session *session, uint64_t since)
@@ -84,11 +87,12 @@ static void produce(struct zc_file *file)
     while (++runs < RUNS_MAX && can_produce(session));
 }
 
-/* At the end the events go first: after a crash, a lookup may wait for ever for malloc's lock. */
+/* At the end the events go first: whoever ends us may hold malloc's lock, which lookups need. */
 static void look_up_symbols(struct zc_file *file)
 {
     struct zc_lookups *lookups = file->session.speaker->lookups;
-    if (is_finishing(file) && file->delivered != UINT64_MAX)
+    bool is_ending = is_finishing(file) || (zc_gate_bits() & ZC_GATE_STOPPED);
+    if (is_ending && file->delivered != UINT64_MAX)
         return;
     zc_lookups_submit(lookups);
     if (lookups->refused)
@@ -137,7 +141,9 @@ void zc_file_tick(struct zc_file *file)
     bool waits = is_writing || file->session.phase == ZC_PHASE_ENDING;
     file->idle_ticks = waits && progress == file->progress ? file->idle_ticks + 1 : 0;
     file->progress = progress;
-    if (!zc_file_is_stalled(file) || !is_finishing(file))
+    bool hurries = !is_writing && zc_crash_has_happened();
+    if (file->idle_ticks < (hurries ? SYMBOL_TICKS_AFTER_CRASH : IDLE_TICKS_MAX) ||
+        !is_finishing(file))
         return;
     if (is_writing) {
         conclude(file, -ETIMEDOUT);

@@ -4,13 +4,14 @@
 #include "client/files/file.h"
 #include "client/files/lookout.h"
 #include "client/files/requests.h"
+#include "client/gate.h"
 
 #include <errno.h>
 #include <stdio.h>
 
 /* In nanoseconds. */
 static const uint64_t USUAL_SPAN = 10000000000;
-static const uint64_t PAUSE_MIN = 1000000000;
+static const uint64_t REST_MIN = 1000000000;
 
 enum cause {
     NONE,
@@ -26,8 +27,8 @@ static struct flight {
     struct zc_limits limits;
     struct zc_lookout *lookout; /* While there are limits, and files left for them. */
     int overruns;
-    uint64_t pause_end;
-    char complaint[256]; /* About the latest overrun. */
+    uint64_t rest_end[2]; /* For overruns that have ended, and for hangs. */
+    char complaint[256];  /* About the latest overrun. */
 
     enum cause next; /* What waits for the file to be done. */
     uint64_t next_since;
@@ -83,8 +84,9 @@ static int open_file(struct zc_scribe *scribe, const char *pattern, uint64_t sin
     if (flight.cause != ASKED)
         scribe->target.optional = 1 + zc_log_backlog(&flight.file->session.cursor);
 
-    /* Starting a thread takes malloc's lock, which a crash may hold. Without one, we write. */
-    if (flight.cause != CRASH)
+    /* A new thread takes malloc's lock, which a crash or an exit may hold. Without one, we write.
+     */
+    if (!(zc_gate_bits() & ZC_GATE_STOPPED))
         zc_scribe_start(scribe);
     return 0;
 }
@@ -152,9 +154,9 @@ static void describe(const struct zc_overrun *overrun)
     name[zc_text_copy(name, overrun->name, sizeof name - 1)] = '\0';
     show_milliseconds(duration, overrun->end - overrun->begin);
     show_milliseconds(limit, overrun->limit);
-    snprintf(flight.complaint, sizeof flight.complaint, "a %s%s%s%s took %s, over its limit of %s",
+    snprintf(flight.complaint, sizeof flight.complaint, "a %s%s%s%s %s %s, over its limit of %s",
              overrun->is_frame ? "frame" : "zone", *name ? " \"" : "", name, *name ? "\"" : "",
-             duration, limit);
+             overrun->is_hang ? "has not ended after" : "took", duration, limit);
 }
 
 /* On a track of our own, where its time cannot move any of the program's. */
@@ -173,21 +175,42 @@ static void mark_in_log(uint64_t time)
     zc_log_seal(log);
 }
 
-/* The pause is as long as a file goes back, so that no moment is saved again and again. */
+static bool is_busy(void)
+{
+    return flight.next != NONE || flight.cause == SLOW || flight.cause == CRASH;
+}
+
+/*
+ * The rest is as long as a file goes back, so that no moment is saved again and again. But a hang
+ * may be the last chance, and if it does end, its first file lacks that end.
+ */
+static void save_overrun(const struct zc_overrun *overrun)
+{
+    uint64_t span = automatic_span(SLOW);
+    flight.rest_end[overrun->is_hang] = overrun->end + zc_max(span ? span : USUAL_SPAN, REST_MIN);
+    flight.next = SLOW;
+    flight.next_since = span_before(overrun->begin, span);
+    describe(overrun);
+    mark_in_log(overrun->end);
+    if (++flight.overruns == flight.settings->save_max)
+        adjust_lookout();
+}
+
 static void look_out(void)
 {
     struct zc_overrun overrun;
-    bool is_busy = flight.next != NONE || flight.cause == SLOW || flight.cause == CRASH;
-    if (!zc_lookout_run(flight.lookout, is_busy ? UINT64_MAX : flight.pause_end, &overrun))
-        return;
-    uint64_t span = automatic_span(SLOW);
-    flight.pause_end = overrun.end + zc_max(span ? span : USUAL_SPAN, PAUSE_MIN);
-    flight.next = SLOW;
-    flight.next_since = span_before(overrun.begin, span);
-    describe(&overrun);
-    mark_in_log(overrun.end);
-    if (++flight.overruns == flight.settings->save_max)
-        adjust_lookout();
+    if (flight.lookout &&
+        zc_lookout_run(flight.lookout, is_busy() ? UINT64_MAX : flight.rest_end[false], &overrun))
+        save_overrun(&overrun);
+}
+
+static void look_for_hangs(void)
+{
+    struct zc_overrun overrun;
+    look_out();
+    if (flight.lookout && !is_busy() && flight.capture->log->now >= flight.rest_end[true] &&
+        zc_lookout_find_hang(flight.lookout, &overrun))
+        save_overrun(&overrun);
 }
 
 /* ---- The loop's calls ----------------------------------------------------------------------- */
@@ -205,8 +228,7 @@ void zc_flight_start(const struct zc_capture *capture, const struct zc_file_sett
 
 void zc_flight_run(void)
 {
-    if (flight.lookout)
-        look_out();
+    look_out();
     if (flight.file)
         advance_save();
     if (flight.file || flight.next == NONE)
@@ -269,6 +291,8 @@ void zc_flight_tick(void)
 {
     if (flight.file)
         zc_file_tick(flight.file);
+    if (!(zc_gate_bits() & ZC_GATE_STOPPED))
+        look_for_hangs();
 }
 
 void zc_flight_close(void)

@@ -1,15 +1,23 @@
 #include "client/files/lookout.h"
 
+#include "client/gate.h"
 #include "protocol/memory.h"
+
+#include <stdatomic.h>
 
 /* Later than any time, and still so when one is added to it. */
 static const uint64_t NO_LIMIT = 1ULL << 62;
+
+/* What is merely slow is better saved when it has ended. */
+static const uint64_t HANG_NANOSECONDS = 5000000000;
 
 /* A zone or a frame that has begun. */
 struct open {
     uint64_t begin;
     uint64_t due; /* 0 for a frame set that has none open. */
     uint32_t id;
+    bool is_marked; /* A frame that only the next mark ends. */
+    bool has_hung;
 };
 
 /* Of a thread or a fiber. Zones that were open before we came are not on it, and end unseen. */
@@ -56,7 +64,7 @@ static void note_overrun(struct zc_lookout *lookout, bool is_frame, const struct
     /* Its limit may have been removed meanwhile. */
     if (look_up(lookout, is_frame, name) != NO_LIMIT)
         lookout->first =
-            (struct zc_overrun){is_frame, name, open->begin, end, open->due - open->begin};
+            (struct zc_overrun){is_frame, false, name, open->begin, end, open->due - open->begin};
 }
 
 /* ---- Frames --------------------------------------------------------------------------------- */
@@ -66,11 +74,13 @@ static void take_frame(struct zc_lookout *lookout, const struct zc_event *event)
     struct open *frame = zc_map_get(&lookout->frames, event->id, sizeof *frame);
     if (!frame)
         return;
-    if (frame->due && event->time > frame->due)
+    if (frame->due && event->time > frame->due && !event->aux)
         note_overrun(lookout, true, frame, event->time);
     uint64_t limit = look_up(lookout, true, zc_names_string(lookout->capture->names, event->id));
-    *frame = (struct open){event->time, event->kind == ZC_EV_FRAME_END ? 0 : event->time + limit,
-                           event->id};
+    *frame = (struct open){.begin = event->time,
+                           .due = event->kind == ZC_EV_FRAME_END ? 0 : event->time + limit,
+                           .id = event->id,
+                           .is_marked = event->kind == ZC_EV_FRAME_MARK};
 }
 
 /* ---- Zones ---------------------------------------------------------------------------------- */
@@ -129,7 +139,7 @@ ZC_HOT void begin_zone(struct zc_lookout *lookout, struct zc_buffer *zones,
     if (zc_unlikely(!limit))
         limit = look_up_zone(lookout, location);
     *(struct open *)(zones->data + zones->size) =
-        (struct open){event->time, event->time + limit, location};
+        (struct open){.begin = event->time, .due = event->time + limit, .id = location};
     zones->size += sizeof(struct open);
 }
 
@@ -220,6 +230,34 @@ bool zc_lookout_run(struct zc_lookout *lookout, uint64_t from, struct zc_overrun
         learn_tracks(lookout);
     }
     *overrun = lookout->first;
+    return overrun->end != 0;
+}
+
+static void check_for_hang(struct zc_lookout *lookout, bool is_frame, struct open *open)
+{
+    uint64_t now = lookout->capture->log->now;
+    if (open->has_hung || !open->due || now < open->due + HANG_NANOSECONDS)
+        return;
+    open->has_hung = true;
+    note_overrun(lookout, is_frame, open, now);
+}
+
+bool zc_lookout_find_hang(struct zc_lookout *lookout, struct zc_overrun *overrun)
+{
+    lookout->from = lookout->first.end = 0;
+    ZC_MAP_FOR_EACH (slot, &lookout->tracks) {
+        const struct zc_buffer *zones = &((struct track *)slot->object)->zones;
+        for (size_t at = zones->size; at; at -= sizeof(struct open))
+            check_for_hang(lookout, false, (struct open *)(zones->data + at) - 1);
+    }
+    uint64_t missed = atomic_load_explicit(&zc_last_missed_mark, memory_order_relaxed);
+    ZC_MAP_FOR_EACH (slot, &lookout->frames) {
+        struct open *frame = slot->object;
+        if (!frame->is_marked || missed < frame->begin)
+            check_for_hang(lookout, true, frame);
+    }
+    *overrun = lookout->first;
+    overrun->is_hang = true;
     return overrun->end != 0;
 }
 

@@ -11,6 +11,7 @@
 /* A frame or a zone that went over its limit. */
 struct zc_overrun {
     bool is_frame;
+    bool is_hang; /* It is still open, and `end` is now. */
     struct zc_text name; /* Empty for the default frame set. It lasts as the capture's names do. */
     uint64_t begin;
     uint64_t end;
@@ -26,5 +27,8 @@ void zc_lookout_refresh(struct zc_lookout *lookout);
 
 /* Reads what is new. Returns whether an overrun ended at `from` or later, and the first of them. */
 bool zc_lookout_run(struct zc_lookout *lookout, uint64_t from, struct zc_overrun *overrun);
+
+/* After a run: whether anything is open 5 s past its limit. It finds each one only once. */
+bool zc_lookout_find_hang(struct zc_lookout *lookout, struct zc_overrun *overrun);
 
 #endif

@@ -92,20 +92,21 @@ static int ask_in_turn(int kind, const char *text, double seconds)
 
 static int ask(int kind, const char *text, double seconds)
 {
+    /* So that a handler which interrupts us does not wait for our turn to end. */
+    static _Thread_local volatile bool is_asking __attribute__((tls_model("initial-exec")));
+
     ZC_UNNOTICED;
-    struct zc_tail *tail = zc_thread_tail;
     if (!(seconds >= 0))
         return -EINVAL;
-    if (tail == &zc_muted_tail)
+    if (is_asking || zc_thread_tail == &zc_muted_tail)
         return -EDEADLK;
     zc_ensure_started();
     if (zc_is_stowaway())
         return -ENODATA;
 
-    /* So that a handler which interrupts us does not wait for our turn to end. */
-    zc_thread_tail = &zc_muted_tail;
+    is_asking = true;
     int answer = ask_in_turn(kind, text, seconds);
-    zc_thread_tail = tail;
+    is_asking = false;
     return answer;
 }
 

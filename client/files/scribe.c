@@ -13,6 +13,9 @@ enum {
     /* A disk that takes this much in 500 ms keeps waiting threads from dropping events. */
     WRITE_MAX = 256 << 10,
 
+    /* Waits for a pipe, 10 s in all. Nobody can dismiss a scribe that has no thread. */
+    WAITS_MAX = 10000 / ZC_PIPE_WAIT_MS,
+
     /* Too large for the shared pages, as a scribe is, so any thread may free it. */
     BUFFER_MIN = 64 << 10
 };
@@ -40,7 +43,7 @@ static int write_frames(struct zc_scribe *scribe)
     struct zc_target *target = &scribe->target;
     const struct zc_buffer *batch = &scribe->batch;
     uint64_t start = target->size;
-    for (size_t at = 0; at < batch->size;) {
+    for (size_t at = 0, waits = 0; at < batch->size;) {
         ptrdiff_t size =
             zc_target_write(target, batch->data + at, zc_min(batch->size - at, WRITE_MAX));
         if (size < 0) {
@@ -50,8 +53,9 @@ static int write_frames(struct zc_scribe *scribe)
         if (size) {
             atomic_fetch_add_explicit(&scribe->progress, 1, memory_order_relaxed);
             zc_pool_note_progress();
-        } else if (is_dismissed(scribe)) {
-            break;
+            waits = 0;
+        } else if (scribe->has_thread ? is_dismissed(scribe) : ++waits == WAITS_MAX) {
+            return -ETIMEDOUT;
         }
         at += (size_t)size;
     }

@@ -15,7 +15,6 @@ enum {
     FLAGS = O_WRONLY | O_APPEND | O_NONBLOCK | O_NOCTTY | O_CLOEXEC,
     PRIVATE = 0600,
     NUMBER_MAX = 99999,
-    PIPE_WAIT_MS = 100,
     FREE_SPACE_KEPT = 1 << 30 /* Or a tenth of the disk, if that is less. */
 };
 
@@ -107,9 +106,13 @@ static bool has_room(const struct zc_target *target)
 int zc_target_open(struct zc_target *target)
 {
     struct stat file;
-    if (stat(target->path, &file) == 0 && S_ISDIR(file.st_mode)) {
-        size_t size = strlen(target->path);
-        size -= target->path[size - 1] == '/';
+    size_t size = strlen(target->path);
+    bool has_slash = target->path[size - 1] == '/';
+    bool exists = stat(target->path, &file) == 0;
+    if (has_slash && !exists)
+        return -errno;
+    if (exists && S_ISDIR(file.st_mode)) {
+        size -= has_slash;
         size_t room = sizeof target->path - size;
         if ((size_t)snprintf(target->path + size, room, "/%s", target->name) >= room)
             return -ENAMETOOLONG;
@@ -157,7 +160,7 @@ ptrdiff_t zc_target_write(struct zc_target *target, const uint8_t *bytes, size_t
         return reopen(target);
     if (errno != EAGAIN && errno != EINTR)
         return -errno;
-    poll(&(struct pollfd){.fd = target->descriptor.fd, .events = POLLOUT}, 1, PIPE_WAIT_MS);
+    poll(&(struct pollfd){.fd = target->descriptor.fd, .events = POLLOUT}, 1, ZC_PIPE_WAIT_MS);
     return 0;
 }
 

@@ -8,6 +8,10 @@
 #include <limits.h>
 #include <stddef.h>
 
+enum {
+    ZC_PIPE_WAIT_MS = 100
+};
+
 struct zc_target {
     char path[PATH_MAX]; /* Opening replaces it with the one that was free. */
     char name[96];       /* For the file, if the path is a directory. */
@@ -33,7 +37,7 @@ int zc_target_name(struct zc_target *target, const char *pattern, const struct z
  */
 int zc_target_open(struct zc_target *target);
 
-/* Returns the bytes written, 0 if a pipe has taken none for a moment, or a negative errno value. */
+/* Returns the bytes written, 0 if a pipe took none in that wait, or a negative errno value. */
 ptrdiff_t zc_target_write(struct zc_target *target, const uint8_t *bytes, size_t size);
 
 /* Takes back what was written past `size`, where that can be done. */

@@ -108,7 +108,7 @@ class Names(Test):
     def test_what_another_user_has_laid_there_is_not_used(self):
         os.mkfifo(self.directory / "run")
         (self.directory / "run-1").touch()
-        (self.directory / "run-2").symlink_to(os.devnull)
+        (self.directory / "run-2").symlink_to("run")
         try:
             for name in self.names():
                 os.lchown(self.directory / name, 12345, -1)
@@ -168,6 +168,13 @@ class Forks(Test):
         program.finish()
         self.assertEqual(self.names(), ["run.zcast"])
         self.assertEqual(self.read("run.zcast").zones, ["before", "after"])
+
+    def test_a_child_that_stops_before_its_first_event_stays_stopped(self):
+        program = self.recorder("%p")
+        program.do("zone", "parent")
+        self.assertEqual(program.do("in_child", "stop", ";", "flush", ";", "zone", "child"), 0)
+        program.finish()
+        self.assertEqual([self.read(name).zones for name in self.names()], [["parent"]])
 
     def test_with_the_pid_in_the_name_each_that_records_has_a_file(self):
         program = self.puppet(ZONECAST_HISTORY=0)
