@@ -146,8 +146,10 @@ static void begin_stop(void)
 
     ev_now_update(loop.ev);
     double age = (double)(zc_nanoseconds(CLOCK_MONOTONIC) - loop.capture.process.start) / 1e9;
-    ev_timer_set(&loop.linger, zc_door_shortest_life() - age, 0);
-    if (age < zc_door_shortest_life())
+    double left = zc_door_shortest_life() - age;
+    double asked = (double)loop.settings.exit_wait / 1e9;
+    ev_timer_set(&loop.linger, left > asked ? left : asked, 0);
+    if (left > 0 || asked > 0)
         ev_timer_start(loop.ev, &loop.linger);
 }
 
@@ -156,7 +158,8 @@ static void advance_stop(void)
     if (!loop.server.finishing)
         begin_stop();
     bool hopeful = ev_is_active(&loop.linger) || loop.settings.waits_for_viewer;
-    if (hopeful && zc_door_expects_viewer(!loop.settings.waits_for_viewer) && !loop.server.sessions)
+    bool is_brief = !loop.settings.waits_for_viewer && !loop.settings.exit_wait;
+    if (hopeful && zc_door_expects_viewer(is_brief) && !loop.server.sessions)
         return;
     if (zc_door_shut() && !loop.server.count && !zc_recording_is_open() && !zc_flight_is_saving())
         ev_break(loop.ev, EVBREAK_ALL);

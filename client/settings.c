@@ -198,6 +198,15 @@ static bool load_save_span(struct zc_file_settings *files, struct value value)
     return files->save_span_given || !*value.text || refuse(value, "not a number of seconds");
 }
 
+/* It bounds the wait that Tracy's variable asks for. */
+static void load_exit_wait(struct zc_settings *settings, struct value value)
+{
+    if (zc_parse_duration(value.whole, 1000000000, &settings->exit_wait))
+        settings->waits_for_viewer = false;
+    else if (*value.text)
+        refuse(value, "not a number of seconds");
+}
+
 static bool load_save_path(struct zc_file_settings *files, struct value value)
 {
     if (is_off(&value))
@@ -279,6 +288,7 @@ int zc_settings_load(struct zc_settings *settings, const struct zc_options *give
         .sudo_user = (uid_t)strtoul(look_up(NULL, NULL, "SUDO_UID").text, NULL, 10),
         .waits_for_viewer = zc_tracy_switch("TRACY_NO_EXIT"),
     };
+    load_exit_wait(settings, look_up(NULL, NULL, "ZONECAST_EXIT_WAIT"));
     bool good = load_way_in(settings, &options);
     good &= load_credentials(&settings->credentials, &options);
     good &= load_announce(settings,

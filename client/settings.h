@@ -39,6 +39,7 @@ struct zc_settings {
     uint64_t spill;
     bool reports_crashes;
     bool waits_for_viewer; /* At the end, for as long as it takes. */
+    uint64_t exit_wait;    /* Or for this many nanoseconds. */
     int sample_hz;         /* 0 is off, and ZC_SAMPLE_HZ_UNSET leaves it to the sampler. */
     bool traces_switches;  /* False only if one of Tracy's variables forbids it. */
     struct zc_file_settings files;
