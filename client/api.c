@@ -183,17 +183,36 @@ void zc_plot_config(const char *name, enum zc_plot_format format, bool step, boo
                   (uint8_t)format | (uint32_t)step << 8 | (uint32_t)fill << 16);
 }
 
+/* Whether a pause has refused any mark since this set's last. Relaxed, as that time is. */
+ZC_HOT bool follows_missed_marks(uint32_t set)
+{
+    static _Atomic uint64_t known[ZC_STRINGS_MAX];
+    uint64_t missed = atomic_load_explicit(&zc_last_missed_mark, memory_order_relaxed);
+    return zc_unlikely(missed) &&
+           atomic_exchange_explicit(&known[set], missed, memory_order_relaxed) != missed;
+}
+
+ZC_HOT void mark_frame(const char *name)
+{
+    struct zc_queue *queue = zc_enter(ZC_EV_FRAME_MARK);
+    if (queue) {
+        uint32_t set = name ? zc_intern_name(name, 0) : 0;
+        zc_put_value(queue, ZC_EV_FRAME_MARK, set, follows_missed_marks(set), 0);
+        zc_leave(queue);
+    } else if (zc_gate_bits() & ZC_GATE_PAUSED) {
+        atomic_store_explicit(&zc_last_missed_mark, zc_nanoseconds(CLOCK_MONOTONIC),
+                              memory_order_relaxed);
+    }
+}
+
 void zc_frame_mark(void)
 {
-    zc_emit_value(ZC_EV_FRAME_MARK, 0, 0, 0);
+    mark_frame(NULL);
 }
 
 void zc_frame_mark_named(const char *name)
 {
-    if (name)
-        zc_emit_named(ZC_EV_FRAME_MARK, name, 0, 0);
-    else
-        zc_emit_value(ZC_EV_FRAME_MARK, 0, 0, 0);
+    mark_frame(name);
 }
 
 void zc_frame_start(const char *name)

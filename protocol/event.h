@@ -43,7 +43,7 @@ enum zc_kind {
     ZC_EV_PLOT_FLOAT = 17,  /* time; value: the bits of a float */
     ZC_EV_PLOT_DOUBLE = 18, /* time; value: the bits of a double */
     ZC_EV_PLOT_CONFIG = 19, /* aux: colour; value: format | step << 8 | fill << 16 */
-    ZC_EV_FRAME_MARK = 20,  /* time */
+    ZC_EV_FRAME_MARK = 20,  /* time; aux: 1 if marks are missing before it, so it ends no frame */
     ZC_EV_FRAME_START =
         21,               /* time; aux: 1 if it came during a pause, for repair to pair and omit */
     ZC_EV_FRAME_END = 22, /* time */
