@@ -189,6 +189,7 @@ ZC_HOT bool follows_missed_marks(uint32_t set)
     static _Atomic uint64_t known[ZC_STRINGS_MAX];
     uint64_t missed = atomic_load_explicit(&zc_last_missed_mark, memory_order_relaxed);
     return zc_unlikely(missed) &&
+           atomic_load_explicit(&known[set], memory_order_relaxed) != missed &&
            atomic_exchange_explicit(&known[set], missed, memory_order_relaxed) != missed;
 }
 
@@ -196,7 +197,7 @@ ZC_HOT void mark_frame(const char *name)
 {
     struct zc_queue *queue = zc_enter(ZC_EV_FRAME_MARK);
     if (queue) {
-        uint32_t set = name ? zc_intern_name(name, 0) : 0;
+        uint32_t set = name ? zc_intern_constant(name) : 0;
         zc_put_value(queue, ZC_EV_FRAME_MARK, set, follows_missed_marks(set), 0);
         zc_leave(queue);
     } else if (zc_gate_bits() & ZC_GATE_PAUSED) {

@@ -165,7 +165,7 @@ ZC_HOT void zc_emit_named(enum zc_kind kind, const char *name, uint32_t aux, uin
 {
     struct zc_queue *queue = zc_enter(kind);
     if (queue) {
-        zc_put_value(queue, kind, zc_intern_name(name, 0), aux, value);
+        zc_put_value(queue, kind, zc_intern_constant(name), aux, value);
         zc_leave(queue);
     }
 }

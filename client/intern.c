@@ -9,6 +9,7 @@
 
 enum {
     RUN_TIME_LOCATIONS_MAX = 49152,
+    SOURCE_HINTS_LOG2 = 16,
     FIRST_INDEX_SLOTS = 512
 };
 
@@ -54,6 +55,7 @@ static uintptr_t constants_start;
 static uintptr_t constants_end;
 
 static uintptr_t identities[ZC_STRINGS_MAX];
+static _Atomic uint16_t source_hints[1 << SOURCE_HINTS_LOG2];
 _Atomic uint32_t zc_name_hints[1 << ZC_NAME_HINTS_LOG2];
 const char *_Atomic zc_constant_names[ZC_STRINGS_MAX];
 _Atomic uint16_t zc_place_hints[ZC_PLACE_HINTS];
@@ -404,9 +406,33 @@ static uint32_t intern_location(struct location_key key, bool is_static)
     return intern_new_location(key, hash);
 }
 
+/* The ends of a text, which tell most names apart for far less than a hash. */
+ZC_HOT uint64_t ends_of(const char *text, size_t size)
+{
+    if (size >= sizeof(uint64_t))
+        return size + 3 * zc_load64(text) + 5 * zc_load64(text + size - sizeof(uint64_t));
+    uint64_t all = 0;
+    for (size_t i = 0; i < size; i++)
+        all = all << 8 | (uint8_t)text[i];
+    return all;
+}
+
 uint32_t zc_intern_source(const struct zc_source *source)
 {
-    return zc_intern_source_in(0, source, false);
+    const uint64_t odd = 0x9e3779b97f4a7c15U;
+    uint64_t ends = source->name_size ? ends_of(source->name, source->name_size)
+                                      : ends_of(source->function, source->function_size);
+    ends = (ends ^ ends >> 32) + ((uint64_t)source->line << 40 | source->file_size << 32);
+    _Atomic uint16_t *hint = &source_hints[ends * odd >> (64 - SOURCE_HINTS_LOG2)];
+
+    /* Acquire and release: the location is defined before a hint names it. */
+    uint32_t handle = atomic_load_explicit(hint, memory_order_acquire);
+    if (zc_likely(handle >= ZC_LOCATION_FIRST &&
+                  is_source(handle, &(struct location_key){.source = source})))
+        return handle;
+    handle = zc_intern_source_in(0, source, false);
+    atomic_store_explicit(hint, (uint16_t)handle, memory_order_release);
+    return handle;
 }
 
 uint32_t zc_intern_source_in(uint32_t category, const struct zc_source *source, bool is_static)

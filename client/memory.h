@@ -27,7 +27,7 @@ ZC_HOT void zc_emit_memory(enum zc_kind kind, const char *pool, const void *addr
     if (zc_unlikely(!recorded))
         atomic_store_explicit(&zc_memory_recorded, true, memory_order_relaxed);
 
-    uint32_t name = pool ? zc_intern_name(pool, 0) : 0;
+    uint32_t name = pool ? zc_intern_constant(pool) : 0;
     struct zc_alloc_extra extra = {zc_requested_stack(request), (uint32_t)(size >> 32)};
 
     if (kind == ZC_EV_ALLOC)

@@ -47,6 +47,71 @@ ZC_HOT size_t size_of(bool packed, size_t begin)
     return (packed ? 3 : 9) + 8 * begin;
 }
 
+/* Where a stretch of edges leaves the depth of a stack, and how low it has been on the way. */
+struct course {
+    ptrdiff_t depth;
+    ptrdiff_t lowest;
+    uint64_t time;
+    const uint8_t *end;
+};
+
+LOOP struct course follow_fours(const uint8_t *op, const uint8_t *ops_end)
+{
+    /* By which of four edges are begins, the first being bit 0. */
+    static const int8_t change[16] = {-4, -2, -2, 0, -2, 0, 0, 2, -2, 0, 0, 2, 0, 2, 2, 4};
+    static const int8_t dip[16] = {-4, -2, -2, 0, -2, 0, -1, 0, -3, -1, -1, 0, -2, 0, -1, 0};
+    const uint64_t each = 0x0001000100010001;
+    struct course course = {0};
+    for (uint64_t four; ops_end - op >= 8 && !((four = zc_load64(op)) & ZC_OP_GENERAL * each);
+         op += 8) {
+        size_t begins = (four & each) * 0x0001000200040008 >> 48;
+        ptrdiff_t low = course.depth + dip[begins];
+        course.lowest = low < course.lowest ? low : course.lowest;
+        course.depth += change[begins];
+        course.time += (four >> 1 & ZC_EDGE_MAX_DELTA * each) * each >> 48;
+    }
+    course.end = op;
+    return course;
+}
+
+/* Whether those locations are all static ones. It may refuse for up to three words after them. */
+LOOP bool are_static(const uint8_t *locations, size_t count)
+{
+    const uint64_t each = 0x0001000100010001;
+    uint64_t high = 0;
+    for (size_t i = 0; i < count; i += 4) {
+        uint64_t four = zc_load64(locations + 2 * i);
+        high |= four | (four + (INT16_MAX - ZC_TRACY_STATIC_LOCATIONS) * each);
+    }
+    return !(high & 0x8000 * each);
+}
+
+/* take_edges() for most of a long run at once: only the zones that stay open are put on the stack.
+ */
+static void skim_edges(struct zc_track *track, struct zc_reader *reader)
+{
+    struct course course = follow_fours(reader->op, reader->ops_end);
+    struct zc_stack *stack = &track->stack;
+    size_t begins = (size_t)((course.end - reader->op) / 2 + course.depth) / 2;
+    if (stack->top - stack->base < -course.lowest || stack->limit - stack->top < course.depth ||
+        reader->args_end - reader->arg < 2 * (ptrdiff_t)begins || !are_static(reader->arg, begins))
+        return;
+
+    reader->op = course.end;
+    reader->arg += 2 * begins;
+    reader->time += course.time;
+    const uint8_t *op = reader->op;
+    const uint8_t *arg = reader->arg;
+    for (ptrdiff_t unknown = course.depth, depth = unknown; unknown > course.lowest;) {
+        size_t begin = *(op -= 2) & 1;
+        arg -= 2 * begin;
+        if (begin && depth == unknown)
+            stack->top[unknown--] = zc_load16(arg);
+        depth += 1 - 2 * (ptrdiff_t)begin;
+    }
+    stack->top += course.depth;
+}
+
 /* Moves the reader and the track over the edges that have static locations and need no repair. */
 LOOP void take_edges(struct zc_track *track, struct zc_reader *reader)
 {
@@ -209,6 +274,7 @@ ZC_HOT void write_edge(struct run *run, bool packed, bool last)
 ZC_HOT void send_direct(struct zc_tracy *tracy, struct zc_reader *reader, bool packed)
 {
     struct run run = {.op = reader->op, .arg = reader->arg, .seen = tracy->edges_seen};
+    skim_edges(tracy->state.track, reader);
     take_edges(tracy->state.track, reader);
     if (reader->op == run.op)
         return;

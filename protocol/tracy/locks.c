@@ -16,6 +16,7 @@ struct lock {
     uint32_t holds; /* The viewer counts the first 255. */
     uint64_t time;
     struct zc_buffer threads;
+    size_t latest; /* Where among them the last search ended. */
 
     /* A bit for each of those threads. */
     uint64_t waiting[2]; /* Exclusive, and shared. */
@@ -90,13 +91,15 @@ static void terminate(struct zc_tracy *tracy, struct lock *lock)
 }
 
 /* The thread's bit, or 0 if it is not on this lock. */
-ZC_HOT uint64_t find_bit(const struct lock *lock, uint32_t thread)
+ZC_HOT uint64_t find_bit(struct lock *lock, uint32_t thread)
 {
-    for (size_t i = 0; i < lock->threads.size / sizeof thread; i++) {
-        if (zc_load32(lock->threads.data + i * sizeof thread) == thread)
-            return 1ULL << i;
+    const uint32_t *threads = (const uint32_t *)lock->threads.data;
+    size_t count = lock->threads.size / sizeof thread;
+    if (zc_unlikely(lock->latest >= count || threads[lock->latest] != thread)) {
+        for (lock->latest = 0; lock->latest < count && threads[lock->latest] != thread;)
+            lock->latest++;
     }
-    return 0;
+    return lock->latest < count ? 1ULL << lock->latest : 0;
 }
 
 static uint64_t add_bit(struct zc_tracy *tracy, struct lock *lock, uint32_t thread)
