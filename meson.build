@@ -24,6 +24,10 @@ add_project_arguments(
   language: 'c',
 )
 
+if get_option('b_sanitize') != 'none'
+  add_project_arguments('-DZC_SANITIZED', language: 'c')
+endif
+
 lz4 = dependency('liblz4')
 threads = dependency('threads')
 # Only its header is used, inlined.

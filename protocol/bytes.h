@@ -8,7 +8,13 @@
 
 _Static_assert(__BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__, "both platforms are little-endian");
 
+/* With a sanitizer's checks, the hot loops would take minutes to compile if all were inlined. */
+#ifdef ZC_SANITIZED
+#define ZC_HOT static inline
+#else
 #define ZC_HOT static inline __attribute__((always_inline))
+#endif
+
 #define zc_likely(condition) __builtin_expect(!!(condition), 1)
 #define zc_unlikely(condition) __builtin_expect(!!(condition), 0)
 #define ZC_COUNT(array) (sizeof(array) / sizeof((array)[0]))

@@ -13,6 +13,6 @@ value bench_begin_zone(value name, value function, value file, value line)
 
 value bench_end_zone(value span)
 {
-    ___tracy_emit_zone_end((struct abi_zone){(uint32_t)Long_val(span), 1});
+    ___tracy_emit_zone_end((TracyCZoneCtx){(uint32_t)Long_val(span), 1});
     return Val_unit;
 }
