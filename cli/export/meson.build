@@ -1,6 +1,7 @@
 command_sources += files(
   'board.c',
   'counters.c',
+  'cpuprofile.c',
   'destination.c',
   'export.c',
   'gpus.c',

@@ -156,7 +156,8 @@ void spans_frame(struct walk *walk, const struct zc_event *event)
         set->lanes = named_lanes(walk, walk->process, name);
         set->caption = walk_own_caption(walk, WORD_FRAME, name);
     }
-    if (event->kind == ZC_EV_FRAME_END || (event->kind == ZC_EV_FRAME_MARK && set->since)) {
+    if (event->kind == ZC_EV_FRAME_END ||
+        (event->kind == ZC_EV_FRAME_MARK && set->since && !event->aux)) {
         walk_add_unfinished(walk);
         lanes_write(walk, set->lanes, set->caption, set->since, event->time);
     } else if (event->kind == ZC_EV_FRAME_MARK) {

@@ -276,7 +276,7 @@ static const struct {
     [LIST_COUNTERS] = {"counters", IN_PROFILE(counters), sorted_by_key, write_counter},
     [LIST_SPANS] = {"spans", IN_PROFILE(spans), sorted_by_total, write_span},
     [LIST_SCHEDULING] = {"scheduling", IN_PROFILE(scheduling), sorted_by_total, write_thread},
-    [LIST_FUNCTIONS] = {"functions", IN_PROFILE(calls.functions), sorted_by_total, write_function},
+    [LIST_FUNCTIONS] = {"functions", IN_PROFILE(calls.functions), sorted_functions, write_function},
 };
 
 const char *listing_key(enum listing listing)

@@ -1,7 +1,6 @@
 command_sources += files(
   'calls.c',
   'compare.c',
-  'cpuprofile.c',
   'filter.c',
   'gpu_zones.c',
   'histogram.c',
@@ -16,6 +15,7 @@ command_sources += files(
   'resources.c',
   'scheduling.c',
   'sheet.c',
+  'sorted.c',
   'text.c',
   'trees.c',
   'zones.c',

@@ -3,7 +3,6 @@
 #include "protocol/counter.h"
 
 #include <math.h>
-#include <stdlib.h>
 
 static void add_frame(struct frame_stats *set, const struct filter *filter, uint64_t end)
 {
@@ -25,7 +24,8 @@ static void add_frame(struct frame_stats *set, const struct filter *filter, uint
 static void take_frame_event(struct profile *profile, const struct zc_event *event)
 {
     struct frame_stats *set = allocated(zc_map_get(&profile->frame_sets, event->id, sizeof *set));
-    if (set->start && !profile->capture.decoder->unwinding)
+    bool follows_pause = event->kind == ZC_EV_FRAME_MARK && event->aux;
+    if (set->start && !follows_pause && !profile->capture.decoder->unwinding)
         add_frame(set, profile->filter, event->time);
     set->start = event->kind == ZC_EV_FRAME_END ? 0 : event->time;
 }
@@ -279,62 +279,4 @@ void profile_free(struct profile *profile)
     zc_map_free(&profile->threads);
     zc_buffer_free(&profile->app_info);
     zc_buffer_free(&profile->repairs);
-}
-
-static int compare_keys(const void *left, const void *right)
-{
-    const struct zc_map_slot *a = left, *b = right;
-    return (a->key > b->key) - (a->key < b->key);
-}
-
-static int compare_totals(uint64_t a, uint64_t b, const void *left, const void *right)
-{
-    if (a == b)
-        return compare_keys(left, right);
-    return a < b ? 1 : -1;
-}
-
-static int compare_first_fields(const void *left, const void *right)
-{
-    const uint64_t *a = ((const struct zc_map_slot *)left)->object;
-    const uint64_t *b = ((const struct zc_map_slot *)right)->object;
-    return compare_totals(*a, *b, left, right);
-}
-
-static int compare_spans(const void *left, const void *right)
-{
-    const struct spans *a = ((const struct zc_map_slot *)left)->object;
-    const struct spans *b = ((const struct zc_map_slot *)right)->object;
-    return compare_totals(a->total, b->total, left, right);
-}
-
-static struct zc_map_slot *sorted(const struct zc_map *map,
-                                  int (*compare)(const void *, const void *))
-{
-    struct zc_map_slot *slots = allocated(calloc(map->count + 1, sizeof *slots));
-    size_t count = 0;
-    ZC_MAP_FOR_EACH (slot, map)
-        slots[count++] = *slot;
-    qsort(slots, count, sizeof *slots, compare);
-    return slots;
-}
-
-struct zc_map_slot *sorted_by_key(const struct zc_map *map)
-{
-    return sorted(map, compare_keys);
-}
-
-struct zc_map_slot *sorted_by_total(const struct zc_map *map)
-{
-    return sorted(map, compare_first_fields);
-}
-
-struct zc_map_slot *sorted_zones(const struct profile *profile)
-{
-    return sorted_by_total(&profile->zones.stats);
-}
-
-struct zc_map_slot *sorted_by_spans(const struct zc_map *map)
-{
-    return sorted(map, compare_spans);
 }

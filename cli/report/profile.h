@@ -9,6 +9,7 @@
 #include "cli/report/locks.h"
 #include "cli/report/pools.h"
 #include "cli/report/scheduling.h"
+#include "cli/report/sorted.h"
 #include "cli/report/zones.h"
 
 enum {
@@ -80,16 +81,6 @@ void profile_take(void *context, const struct zc_event *event);
 /* Call this after the last event, and before reading the statistics or freeing them. */
 void profile_finish(struct profile *profile);
 void profile_free(struct profile *profile);
-
-/*
- * These return a map's used slots and then an empty one, for the caller to free: in order of key,
- * which for names is the order of first use; and from the greatest total down, for objects that
- * start with that as a uint64_t, for zones, and for objects that start with a struct spans.
- */
-struct zc_map_slot *sorted_by_key(const struct zc_map *map);
-struct zc_map_slot *sorted_by_total(const struct zc_map *map);
-struct zc_map_slot *sorted_zones(const struct profile *profile);
-struct zc_map_slot *sorted_by_spans(const struct zc_map *map);
 
 /* The plot must have a finite point. */
 static inline double plot_mean(const struct plot_stats *plot)

@@ -130,6 +130,15 @@ class Counters(Test):
 
 
 class Lanes(Test):
+    def test_no_frame_spans_a_pause(self):
+        made = Recording()
+        for time, follows_pause in (100, 0), (200, 0), (900, 1), (950, 0):
+            made.event(r.FRAME_MARK, time, aux=follows_pause)
+        data = made.finish(1000)
+        self.assert_has(self.report(data)["frame_sets"][0], count=2, max=100)
+        frames = [("Frame", 100, 200), ("Frame", 900, 950)]
+        self.in_each_format(data, lambda _: self.assertEqual(self.slices(where="dur"), frames))
+
     def test_frames_and_sections(self):
         made = Recording()
         for time in 100, 200, 350:

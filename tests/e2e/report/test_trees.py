@@ -42,6 +42,13 @@ class Trees(s.Test):
         found = {f["name"]: (f["self"], f["total"]) for f in self.json(program())["functions"]}
         self.assertEqual(found, {"a": (4, 7), "leaf": (4, 4), "main": (0, 8), "b": (0, 1)})
 
+    def test_functions_of_equal_self_go_by_their_totals(self):
+        capture = Recording()
+        for i in range(8):
+            capture.samples(f"main/f{i}/leaf", 10 * i * MILLISECOND + 1, count=i + 1)
+        found = [f["name"] for f in self.json(capture.finish(10**9))["functions"]]
+        self.assertEqual(found, ["leaf", "main", *(f"f{i}" for i in reversed(range(8)))])
+
     def test_zones_stand_in_for_samples(self):
         expected = {"frame": 60, "frame/draw": 30, "frame/step": 10, "draw": 100}
         for found in (
