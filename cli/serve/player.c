@@ -3,6 +3,7 @@
 #include "cli/command.h"
 #include "net/peer.h"
 
+#include <errno.h>
 #include <poll.h>
 #include <stdlib.h>
 #include <sys/queue.h>
@@ -15,6 +16,7 @@ struct player {
     struct zc_capture capture;
     struct source *source;
     struct zc_cursor start; /* Marks the log's first checkpoint, from when there is one to mark. */
+    bool is_for_tracy;
     bool cued;
     bool has_read_all;
     bool cut; /* The session ended before the recording did. */
@@ -33,7 +35,7 @@ static void cue(struct player *player, uint64_t time)
     zc_log_seal(log);
     if (survey->starts_late || player->programme->from)
         log->writer.header.number++;
-    else if (!zc_map_find(&surveyed->state.frame_sets, 0))
+    else if (player->is_for_tracy && !zc_map_find(&surveyed->state.frame_sets, 0))
         time = zc_min(surveyed->time, time + HOUR); /* The viewer then opens on all of it. */
     log->now = time;
     zc_log_attach(log, &player->start, 0);
@@ -71,6 +73,24 @@ static void read_more(struct player *player)
     zc_log_seal(player->capture.log);
 }
 
+/* The start depends on the kind of viewer, so the hello is read before the session sees it. */
+static void await_hello(struct player *player)
+{
+    struct zc_connection *connection = player->connection;
+    struct zc_session *session = &connection->session;
+    uint8_t *room;
+    size_t capacity = zc_session_input(session, &room);
+    ptrdiff_t size = zc_stream_read(connection->stream, room, capacity);
+    connection->readable = false;
+    connection->dead |= size <= 0 && size != -EAGAIN;
+    zc_session_received(session, size > 0 ? (size_t)size : 0);
+    if (session->in_size < ZC_HELLO_SIZE)
+        return;
+    player->is_for_tracy = zc_load32(session->in + strlen(ZC_HELLO_MAGIC)) != ZC_PROTOCOL_NATIVE;
+    while (!player->cued)
+        read_more(player);
+}
+
 static bool has_had_all(const struct player *player)
 {
     const struct zc_session *session = &player->connection->session;
@@ -105,6 +125,8 @@ static void on_ready(void *context, struct zc_connection *connection)
     struct player *player = context;
     struct zc_session *session = &connection->session;
     struct zc_log *log = player->capture.log;
+    if (!player->cued)
+        await_hello(player);
     zc_connection_run(connection);
     if (session->speaker && player->start.segment) {
         log->history = 0;
@@ -154,8 +176,6 @@ void player_start(const struct programme *programme, struct zc_stream *stream)
      * others. */
     player->capture.process.executable_time = surveyed->process.start_unix / 1000000000;
     player->source = source_new((struct zc_sink){take, player});
-    while (!player->cued)
-        read_more(player);
     player->connection = allocated(zc_connection_open(stream, &player->capture, on_ready, player));
     LIST_INSERT_HEAD(&players, player, link);
     on_ready(player, player->connection);

@@ -124,6 +124,17 @@ class Options(Serving, profiled.Test):
         capture = self.finish(server, self.attach(), stderr=re.compile(WAITING + WHOLE))
         self.assertEqual(profiled.serials(capture, "tick"), [0, 1, 2])
 
+    def test_record_gets_what_the_file_has(self):
+        server = self.serve(ticks(3).finish(10**4), "--once")
+        self.start(recording.zonecast(), "record", "-o", "out.zcast").finish(0, re.compile("(?s).*"))
+        server.finish(stderr=re.compile(WAITING + WHOLE))
+        served, recorded = (
+            recording.parse(self.output_of(recording.zonecast(), "report", "--json", name))
+            for name in ("in.zcast", "out.zcast")
+        )
+        for key in "duration", "zones":
+            self.assertEqual(recorded[key], served[key])
+
     def test_a_damaged_block_is_skipped_and_fails_the_run(self):
         data = bytearray(ticks(5).finish(10**4))
         data += b"junk" * 8 + recording.frames(bytes(data))[-1]
