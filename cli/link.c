@@ -53,8 +53,7 @@ static void close_with(struct link *link, enum link_outcome outcome)
     link->closed(link->source->decoder->sink.context);
 }
 
-/* These few bytes always fit the socket's buffer, and the next read reports a peer that has gone.
- */
+/* These few bytes always fit the socket's buffer. The next read reports a peer that has gone. */
 static void send_bytes(const struct link *link, const uint8_t *bytes, size_t size)
 {
     zc_stream_write(link->stream, bytes, size);

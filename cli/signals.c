@@ -10,7 +10,7 @@
 static const int64_t ECHO_NANOSECONDS = 100000000;
 
 static struct ev_loop *woken_loop;
-static ev_async *woken_watcher;
+static ev_async watcher;
 static void (*listener)(void *context, enum stop_request request);
 static _Atomic enum stop_request request;
 static _Atomic int64_t request_time;
@@ -45,7 +45,7 @@ static void on_signal(int number, siginfo_t *info, void *unused)
     /* Keys signal the whole foreground group, but a hang-up may reach only a session's leader. */
     if (info->si_code != SI_KERNEL || number == SIGHUP)
         owed[number] = true;
-    ev_async_send(woken_loop, woken_watcher);
+    ev_async_send(woken_loop, &watcher);
 }
 
 /* A handler, unlike SIG_IGN, is not inherited by the command. */
@@ -60,23 +60,11 @@ static void catch_signal(int number)
     sigaction(number, &action, NULL);
 }
 
-void signals_catch(struct ev_loop *loop, ev_async *watcher, bool for_command)
-{
-    static const int always[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
-    static const int relayed[] = {SIGQUIT, SIGUSR1, SIGUSR2};
-    woken_loop = loop;
-    woken_watcher = watcher;
-    for (size_t i = 0; i < ZC_COUNT(always); i++)
-        catch_signal(always[i]);
-    for (size_t i = 0; for_command && i < ZC_COUNT(relayed); i++)
-        catch_signal(relayed[i]);
-}
-
-static void on_woken(struct ev_loop *loop, ev_async *watcher, int events)
+static void on_woken(struct ev_loop *loop, ev_async *woken, int events)
 {
     (void)events;
     if (listener)
-        listener(watcher->data, request);
+        listener(woken->data, request);
     else
         ev_break(loop, EVBREAK_ALL);
 }
@@ -84,12 +72,17 @@ static void on_woken(struct ev_loop *loop, ev_async *watcher, int events)
 void signals_watch(struct ev_loop *loop, void (*heard)(void *context, enum stop_request request),
                    void *context, bool for_command)
 {
-    static ev_async watcher;
+    static const int always[] = {SIGINT, SIGTERM, SIGHUP, SIGPIPE, SIGXFSZ};
+    static const int relayed[] = {SIGQUIT, SIGUSR1, SIGUSR2};
+    woken_loop = loop;
     listener = heard;
     ev_async_init(&watcher, on_woken);
     watcher.data = context;
     ev_async_start(loop, &watcher);
-    signals_catch(loop, &watcher, for_command);
+    for (size_t i = 0; i < ZC_COUNT(always); i++)
+        catch_signal(always[i]);
+    for (size_t i = 0; for_command && i < ZC_COUNT(relayed); i++)
+        catch_signal(relayed[i]);
 }
 
 enum stop_request signals_stop_request(void)

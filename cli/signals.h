@@ -19,7 +19,6 @@ enum stop_request {
  */
 void signals_watch(struct ev_loop *loop, void (*heard)(void *context, enum stop_request request),
                    void *context, bool for_command);
-void signals_catch(struct ev_loop *loop, ev_async *watcher, bool for_command);
 
 enum stop_request signals_stop_request(void);
 

@@ -13,6 +13,7 @@ struct guest {
     char *path;
     double arrival;
     uint64_t listener; /* The inode of the socket that was dialled, if that is known. */
+    pid_t tracy;       /* And its process, if it was found to be Tracy's own client. */
 };
 
 struct guests {

@@ -30,6 +30,14 @@ void launch_reserve(struct zc_address *address)
     *address = (struct zc_address){"127.0.0.1", ntohs(local.sin_port)};
 }
 
+/* Tracy's own client has no limit to its wait. A choice that the user has made holds for both. */
+static bool ask_to_wait(void)
+{
+    const char *chosen = getenv("TRACY_NO_EXIT");
+    return (chosen && *chosen) || (setenv("TRACY_NO_EXIT", "1", true) == 0 &&
+                                   setenv("ZONECAST_EXIT_WAIT", "2", false) == 0);
+}
+
 static bool set_environment(const struct zc_address *address)
 {
     /* Any of these would keep us out, or all but one process. */
@@ -43,8 +51,8 @@ static bool set_environment(const struct zc_address *address)
     return setenv("TRACY_ONLY_LOCALHOST", "1", true) == 0 &&
            setenv("TRACY_ONLY_IPV4", "1", true) == 0 &&
            setenv("ZONECAST_LISTEN", show_address(address).text, true) == 0 &&
-           (address->port ? setenv("TRACY_PORT", show("%d", address->port).text, true)
-                          : setenv("TRACY_NO_EXIT", "1", false)) == 0;
+           (address->port ? setenv("TRACY_PORT", show("%d", address->port).text, true) == 0
+                          : ask_to_wait());
 }
 
 int launch(pid_t *pid, char **argv, const struct zc_address *address, bool divert_output)

@@ -1,94 +1,26 @@
 #include "cli/record/listeners.h"
 
 #include "cli/command.h"
+#include "cli/record/family.h"
 
 #include <arpa/inet.h>
-#include <dirent.h>
 #include <errno.h>
-#include <glob.h>
-#include <inttypes.h>
 #include <linux/inet_diag.h>
 #include <linux/netlink.h>
 #include <linux/sock_diag.h>
 #include <netinet/tcp.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <sys/prctl.h>
 #include <sys/random.h>
 #include <unistd.h>
 
-/* Together these tell the port of Tracy's own client from the others of its process. */
-static const char TRACY_THREAD[] = "Tracy Profiler\n";
+/* This tells the port of Tracy's own client from the others of its process. */
 static const uint32_t TRACY_BACKLOG = 4;
 
-/* ---- Processes ------------------------------------------------------------------------------ */
-
-/* Gives the empty text if the file cannot be read: its process may just have ended. */
-static void read_start(const char *path, char *text, size_t capacity)
+static bool owns(void *inode, pid_t pid)
 {
-    FILE *file = fopen(path, "re");
-    text[file ? fread(text, 1, capacity - 1, file) : 0] = '\0';
-    if (file)
-        fclose(file);
+    return family_has_socket(pid, *(uint64_t *)inode) && family_has_tracy(pid);
 }
-
-static bool is_descendant(long pid)
-{
-    for (const pid_t self = getpid(); pid > 1;) {
-        char path[64];
-        char status[256];
-        snprintf(path, sizeof path, "/proc/%ld/stat", pid);
-        read_start(path, status, sizeof status);
-
-        /* The parent follows the name in brackets, and one letter. */
-        const char *name_end = strrchr(status, ')');
-        pid = name_end && strlen(name_end) > 4 ? strtol(name_end + 4, NULL, 10) : 0;
-        if (pid == self)
-            return true;
-    }
-    return false;
-}
-
-static void read_link(const char *path, char *text, size_t capacity)
-{
-    ssize_t size = readlink(path, text, capacity - 1);
-    text[size > 0 ? size : 0] = '\0';
-}
-
-/* Whether one of the files that match a pattern, under a process's directory, reads as `wanted`. */
-static bool has_file(long pid, const char *files, void (*load)(const char *, char *, size_t),
-                     const char *wanted)
-{
-    char text[64];
-    glob_t matches = {0};
-    bool has = false;
-    snprintf(text, sizeof text, "/proc/%ld/%s", pid, files);
-    glob(text, GLOB_NOSORT, NULL, &matches);
-    for (size_t i = 0; i < matches.gl_pathc && !has; i++) {
-        load(matches.gl_pathv[i], text, sizeof text);
-        has = strcmp(text, wanted) == 0;
-    }
-    globfree(&matches);
-    return has;
-}
-
-static bool belongs_to_our_tracy(uint64_t inode)
-{
-    char name[32];
-    snprintf(name, sizeof name, "socket:[%" PRIu64 "]", inode);
-    DIR *processes = opendir("/proc");
-    bool belongs = false;
-    for (const struct dirent *entry; processes && !belongs && (entry = readdir(processes));) {
-        long pid = strtol(entry->d_name, NULL, 10);
-        belongs = is_descendant(pid) && has_file(pid, "fd/*", read_link, name) &&
-                  has_file(pid, "task/*/comm", read_start, TRACY_THREAD);
-    }
-    if (processes)
-        closedir(processes);
-    return belongs;
-}
-
-/* ---- Sockets -------------------------------------------------------------------------------- */
 
 static void consider(struct listeners *listeners, const struct inet_diag_msg *listener)
 {
@@ -105,11 +37,11 @@ static void consider(struct listeners *listeners, const struct inet_diag_msg *li
         inet_ntop(listener->idiag_family, id->idiag_src, address.host, sizeof address.host);
     else
         snprintf(address.host, sizeof address.host, "%s", is_ipv4 ? "127.0.0.1" : "::1");
+    pid_t tracy = is_marked ? 0 : family_find(owns, &inode);
 
     /* A zonecast program admits its own user and root, so nobody else's is worth a call. */
-    bool is_ours =
-        is_marked ? !geteuid() || listener->idiag_uid == geteuid() : belongs_to_our_tracy(inode);
-    if (!is_ours || listeners->found(listeners->context, &address, inode))
+    bool is_ours = is_marked ? !geteuid() || listener->idiag_uid == geteuid() : tracy != 0;
+    if (!is_ours || listeners->found(listeners->context, &address, inode, tracy))
         allocated(zc_map_add(&listeners->seen, inode, 0));
 }
 

@@ -9,8 +9,11 @@
 #include "protocol/map.h"
 
 struct listeners {
-    /* The caller sets these. `found` returns false to hear of that one again. */
-    bool (*found)(void *context, const struct zc_address *address, uint64_t inode);
+    /*
+     * The caller sets these. `found` returns false to hear of that one again. `tracy` is its
+     * process if it is Tracy's own client, and otherwise 0.
+     */
+    bool (*found)(void *context, const struct zc_address *address, uint64_t inode, pid_t tracy);
     void *context;
 
     int kernel;

@@ -8,6 +8,7 @@
 #include "cli/record/guests.h"
 #include "cli/record/launch.h"
 #include "cli/record/listeners.h"
+#include "cli/record/stranded.h"
 #include "cli/signals.h"
 
 #include <stdlib.h>
@@ -21,6 +22,8 @@ static const double REDIAL_SECONDS = 0.002;
 /* How long the processes that the command leaves behind have to start their profilers. */
 static const double GRACE_SECONDS = 1;
 
+static const double STRANDED_SECONDS = 2;
+
 static struct supervisor {
     const struct recorder_options *options;
     struct guests guests;
@@ -32,19 +35,20 @@ static struct supervisor {
 
     ev_child command; /* Active while it runs. */
     double command_end;
-    ev_async signalled;
     ev_timer limit;
+    ev_timer census;
 } supervisor;
 
 /* ---- Guests --------------------------------------------------------------------------------- */
 
-static bool on_found(void *unused, const struct zc_address *address, uint64_t inode)
+static bool on_found(void *unused, const struct zc_address *address, uint64_t inode, pid_t tracy)
 {
     (void)unused;
     if (supervisor.guests.count == GUESTS_MAX)
         return false;
     struct guest *guest = guests_add(&supervisor.guests);
     guest->listener = inode;
+    guest->tracy = tracy;
     guest->recording.discards = guest->recording.link.names_only = supervisor.is_ending;
     supervisor.has_found_any |= inode != 0;
     link_open(&guest->recording.link, address, NULL, inode ? 0 : REDIAL_SECONDS);
@@ -75,8 +79,7 @@ static void on_started(struct recording *recording)
         ev_timer_start(supervisor.guests.loop, &supervisor.limit);
 }
 
-/* One that takes viewers in turn would wait at its exit for the next, so that one is kept company.
- */
+/* One that takes viewers in turn would wait at its exit for the next, so it is kept company. */
 static void let_go(struct guest *guest)
 {
     struct link *link = &guest->recording.link;
@@ -113,6 +116,8 @@ static bool dismiss(size_t index)
         end_all(link_end);
     if (link->on_demand && (link->was_asked_to_end || guest->recording.failed))
         listeners_forget(&supervisor.listeners, guest->listener);
+    if (link->source->size && !link->on_demand)
+        stranded_rule_out(guest->tracy ? guest->tracy : (pid_t)link->source->decoder->process.pid);
 
     int status = supervisor.command.rstatus;
     struct shown death = show("%s died of signal %d (%s)", supervisor.options->command[0],
@@ -122,8 +127,7 @@ static bool dismiss(size_t index)
     return true;
 }
 
-/* A stream goes on past the command's end: more may be on its way, or from a process left behind.
- */
+/* A stream outlasts the command: more may be on its way, or from a process left behind. */
 static void tend(struct guest *guest)
 {
     struct link *link = &guest->recording.link;
@@ -167,10 +171,14 @@ static void on_check(struct ev_loop *loop, ev_timer *timer, int events)
         ev_break(loop, EVBREAK_ALL);
 }
 
-static void on_signal(struct ev_loop *loop, ev_async *watcher, int events)
+static void on_census(struct ev_loop *loop, ev_timer *timer, int events)
 {
-    (void)watcher, (void)events;
-    enum stop_request request = signals_stop_request();
+    (void)loop, (void)timer, (void)events;
+    stranded_check(&supervisor.guests);
+}
+
+static void on_signal(void *loop, enum stop_request request)
+{
     if (request != STOP_NOT_ASKED)
         end_all(request == STOP_AT_ONCE ? link_close : link_end);
     ev_feed_event(loop, &supervisor.guests.check, EV_TIMER);
@@ -199,10 +207,9 @@ static int start(struct ev_loop *loop, const struct recorder_options *options)
 {
     output_open(&supervisor.first, options->path, options->may_replace);
     supervisor.has_room_for_more = supervisor.first.created;
-    ev_async_init(&supervisor.signalled, on_signal);
-    ev_async_start(loop, &supervisor.signalled);
-    signals_catch(loop, &supervisor.signalled, true);
+    signals_watch(loop, on_signal, loop, true);
     ev_timer_init(&supervisor.limit, on_limit, options->seconds, 0);
+    ev_timer_init(&supervisor.census, on_census, STRANDED_SECONDS, STRANDED_SECONDS);
     ev_timer_init(&supervisor.guests.check, on_check, SCAN_SECONDS, SCAN_SECONDS);
     ev_timer_start(loop, &supervisor.guests.check);
 
@@ -215,7 +222,9 @@ static int start(struct ev_loop *loop, const struct recorder_options *options)
     if (status != 0)
         return status;
     if (address.port)
-        on_found(NULL, &address, 0);
+        on_found(NULL, &address, 0, 0);
+    else
+        ev_timer_start(loop, &supervisor.census);
     ev_child_init(&supervisor.command, on_command_ended, pid, 0);
     ev_child_start(loop, &supervisor.command);
     return 0;
@@ -234,6 +243,7 @@ int supervisor_run(const struct recorder_options *options)
     if (status == 0)
         ev_run(loop, 0);
     listeners_close(&supervisor.listeners);
+    stranded_finish();
     if (supervisor.first.name)
         output_close(&supervisor.first);
     bool is_unseen = status == 0 && !supervisor.has_found_any && !supervisor.guests.files;

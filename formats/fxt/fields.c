@@ -102,8 +102,7 @@ struct zc_text zc_fxt_arguments(struct zc_fxt_fields *fields, uint32_t count, ui
         struct zc_argument argument = read_argument(&own);
         fields->malformed = own.malformed;
 
-        /* Texts from the table can add up to more than an event holds. Every argument still fits.
-         */
+        /* Texts from the table may add up to more than an event holds. Each argument must fit. */
         size_t room =
             ZC_TEXT_MAX - (size_t)(at - packed) - count * zc_argument_size(ZC_ARGUMENT_INT64);
         argument.text.size = zc_min(argument.text.size, room);

@@ -152,9 +152,14 @@ class ScriptedPeer(Test):
         self.assertEqual(self.files(), [])
 
     def test_a_full_disk(self):
-        recorder = self.record("-o", "/dev/full")
+        try:  # A node of its own: a fault that removed the output would take the machine's.
+            os.mknod(self.directory / "full", stat.S_IFCHR | 0o600, os.makedev(1, 7))
+            (self.directory / "full").open("wb").close()
+        except PermissionError:
+            self.skipTest("cannot make a device here")
+        recorder = self.record("-o", "full")
         self.accept(b"\1" + self.half)
-        recorder.finish(1, saying("cannot write to /dev/full: No space left on device"))
+        recorder.finish(1, saying("cannot write to full: No space left on device"))
 
     def test_a_write_that_fails_midway_is_taken_back(self):
         recorder, peer = self.half_recorded()

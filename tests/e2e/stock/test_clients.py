@@ -1,5 +1,6 @@
 """`zonecast record` of Tracy's own client and of our own encoder, and of a command's children."""
 
+import os
 import re
 import select
 import signal
@@ -110,9 +111,32 @@ class Children(Test):
         self.assertIn("done", recorder.finish(stderr=ANYTHING))
         self.assertEqual(self.programs(), ["hello"])
 
-    def test_a_device_takes_only_the_first(self):
-        recorder = self.shell('"$1"; "$0"', "-o", "/dev/null")
+    def test_a_pipe_takes_only_the_first(self):
+        os.mkfifo(self.directory / "pipe")
+        reader = self.start("sh", "-c", "cat pipe >copy.zcast")
+        recorder = self.shell('"$1"; "$0"', "-o", "pipe")
         recorder.finish(stderr=re.compile("(?s).*hello.*a further program is not recorded.*"))
+        reader.finish()
+        self.assert_has(self.events("copy.zcast")[0], program="hello")
+
+    def test_ours_ends_although_it_is_not_found(self):
+        recorder = self.shell('ZONECAST_LISTEN=127.0.0.1:9000 "$1"; echo done')
+        self.assertIn("done", recorder.finish(1, re.compile("(?s).*nothing was recorded.*")))
+
+    def test_tracys_is_named_if_it_cannot_be_reached(self):
+        recorder = self.shell('exec unshare --map-root-user --net "$0"')
+        harness.wait_until(lambda: "until a viewer connects" in recorder.stderr, "the warning")
+        recorder.popen.terminate()
+        named = re.compile(r"(?s)zonecast: abi-events-stoc\S* \(pid \d+\) has Tracy's own client.*")
+        recorder.finish(-signal.SIGTERM, named)
+
+    def test_what_is_left_behind_is_named_if_it_might_wait(self):
+        script = "exec 3<&0; read line <&3 >&- 2>&- &"
+        for env, count in ({}, 1), ({"TRACY_NO_EXIT": 0}, 0):
+            recorder = self.start(zonecast(), "record", "-o", "-", "--", "sh", "-c", script, env=env)
+            recorder.popen.wait(harness.DEADLINE)
+            recorder.finish(1, ANYTHING)
+            self.assertEqual(recorder.stderr.count("runs on;"), count)
 
 
 class RoundTrip(Test):
