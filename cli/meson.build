@@ -10,6 +10,7 @@ command_sources = files(
   'link.c',
   'list.c',
   'main.c',
+  'modules.c',
   'output.c',
   'page.c',
   'relay.c',
