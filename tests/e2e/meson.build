@@ -20,7 +20,7 @@ foreach name : e2e_tests
 endforeach
 
 compose = executable('compose', 'compose.c', dependencies: protocol_dep)
-foreach name : ['cli_read', 'cli_record', 'cli_resources', 'fxt', 'serve']
+foreach name : ['cli_read', 'cli_record', 'cli_resources', 'format', 'fxt', 'serve']
   test(name, python, args: files('test_@0@.py'.format(name)), env: e2e_env, suite: 'e2e', timeout: 300,
        depends: [zonecast_command, compose, game, hello, e2e_programs])
 endforeach
