@@ -16,11 +16,14 @@ struct source *source_new(struct zc_sink sink)
 {
     struct source *source = allocated(calloc(1, sizeof *source));
     source->decoder = allocated(zc_decoder_new(sink));
+    source->modules.names = source->decoder->names;
+    source->decoder->resolved.fallback = (struct zc_fallback){modules_frames, &source->modules};
     return source;
 }
 
 void source_free(struct source *source)
 {
+    modules_free(&source->modules);
     zc_decoder_free(source->decoder);
     zc_names_free(source->final_names);
     if (source->kept)
@@ -104,18 +107,23 @@ static const char *name_of(const char *path)
     return is_standard_input(path) ? "standard input" : path;
 }
 
-static void do_nothing(int number)
+static struct sigaction later_interrupts;
+
+static void pass_over_interrupt(int number)
 {
-    (void)number;
+    sigaction(number, &later_interrupts, NULL);
 }
 
 /* Ctrl-C reaches all of `zonecast record -o - | zonecast report -`, but is meant for the first. */
 static void outlast_one_interrupt(void)
 {
-    struct sigaction action = {.sa_handler = do_nothing, .sa_flags = SA_RESETHAND | SA_RESTART};
+    struct sigaction action = {.sa_handler = pass_over_interrupt, .sa_flags = SA_RESTART};
     struct sigaction old;
-    if (sigaction(SIGINT, NULL, &old) == 0 && old.sa_handler == SIG_DFL)
-        sigaction(SIGINT, &action, NULL);
+    if (sigaction(SIGINT, NULL, &old) != 0 || old.sa_handler == SIG_IGN ||
+        old.sa_handler == pass_over_interrupt)
+        return;
+    later_interrupts = old;
+    sigaction(SIGINT, &action, NULL);
 }
 
 /* Symbols may follow their use. What is wrong with the file is left for the second reading. */
@@ -126,8 +134,10 @@ static void read_symbols(struct source *source, int fd, size_t bytes_read, const
     while (source_read(scout, fd) > 0) {
     }
     source_finish(scout);
+    scout->decoder->resolved.fallback = source->decoder->resolved.fallback;
     source->decoder->resolved = scout->decoder->resolved;
     source->decoder->resolved.final_names = source->final_names = scout->decoder->names;
+    source->modules.names = source->final_names;
     scout->decoder->names = NULL;
     scout->decoder->resolved = (struct zc_resolved){0};
     source_free(scout);

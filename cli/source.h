@@ -2,12 +2,15 @@
 #ifndef ZC_CLI_SOURCE_H
 #define ZC_CLI_SOURCE_H
 
+#include "cli/modules.h"
 #include "protocol/decoder.h"
 
 #include <stdio.h>
 
 struct source {
     struct zc_decoder *decoder;
+    struct modules modules; /* The decoder turns to them for the symbols that it lacks. */
+
     uint64_t size;      /* Bytes read so far. */
     bool symbols_first; /* Set it for source_load() to read a file's symbols before its events. */
     bool keeps;         /* Set it for source_load() to leave something for source_read_again(). */

@@ -76,6 +76,8 @@ struct zc_text zc_resolved_packed(const struct zc_resolved *resolved, const stru
     if (zc_is_text_address(address))
         return zc_text_frame(names, address);
     const struct extent *extent = zc_map_find(&resolved->addresses, address);
+    if (!extent && resolved->fallback.frames)
+        return resolved->fallback.frames(resolved->fallback.context, address);
     if (!extent)
         return zc_text_of(NULL);
     return (struct zc_text){(const char *)resolved->packed.data + extent->offset, extent->size};

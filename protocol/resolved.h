@@ -6,10 +6,17 @@
 #include "protocol/map.h"
 #include "protocol/stack.h"
 
+/* Gives the packed frames of an address that the recording does not define, or none. */
+struct zc_fallback {
+    struct zc_text (*frames)(void *context, uint64_t address);
+    void *context;
+};
+
 /* All zeros is empty. */
 struct zc_resolved {
     struct zc_map addresses;
     struct zc_buffer packed;
+    struct zc_fallback fallback; /* Optional. */
 
     /* Of struct zc_buffer: machine code by its symbol's address, and source files by name. */
     struct zc_map code;
@@ -37,7 +44,7 @@ void zc_resolved_define(struct zc_resolved *resolved, uint64_t address, struct z
 void zc_resolved_add_part(struct zc_resolved *resolved, const struct zc_event *event);
 void zc_resolved_free(struct zc_resolved *resolved);
 
-/* These are empty if the recording lacks them, and otherwise fit an answer to a viewer. */
+/* These are empty if unknown, and otherwise fit an answer to a viewer. */
 struct zc_text zc_resolved_packed(const struct zc_resolved *resolved, const struct zc_names *names,
                                   uint64_t address);
 struct zc_text zc_resolved_code(const struct zc_resolved *resolved, uint64_t symbol, size_t size);

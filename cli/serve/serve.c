@@ -102,10 +102,9 @@ static int run(int argc, char **argv)
     static struct survey survey;
     survey_load(&survey, path);
     int status = source_verdict(survey.source, path);
-    server.programme = (struct programme){&survey, symbols_open(survey.source->decoder),
+    server.programme = (struct programme){&survey, symbols_resolver(survey.source),
                                           starting_time(&survey, from, from_text), on_ended};
     serve(tls, address);
-    symbols_close();
     survey_free(&survey);
     return server.once && !server.has_served_the_first ? EXIT_FAILURE : status;
 }
