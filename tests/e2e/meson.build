@@ -20,7 +20,7 @@ foreach name : e2e_tests
 endforeach
 
 compose = executable('compose', 'compose.c', dependencies: protocol_dep)
-foreach name : ['cli_read', 'cli_record', 'cli_resources', 'format', 'fxt', 'serve']
+foreach name : ['cli_read', 'cli_record', 'cli_resources', 'format', 'fxt', 'manual', 'serve']
   test(name, python, args: files('test_@0@.py'.format(name)), env: e2e_env, suite: 'e2e', timeout: 300,
        depends: [zonecast_command, compose, game, hello, e2e_programs])
 endforeach
@@ -40,7 +40,7 @@ foreach toolchain : get_option('ocaml')
     depends: zonecast.get_shared_lib(),
     build_always_stale: true,
   )
-  foreach name : ['extras', 'install', 'sampling', 'stock', 'tracks']
+  foreach name : ['extras', 'install', 'manual', 'sampling', 'stock', 'tracks']
     test('ocaml_@0@-@1@'.format(name, label), python, args: files('test_ocaml_@0@.py'.format(name)),
          env: e2e_env + {'ZONECAST_OCAML': toolchain}, suite: 'ocaml', timeout: 300,
          depends: [bindings, zonecast_command, zonecast.get_static_lib()])
