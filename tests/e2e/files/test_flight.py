@@ -1,8 +1,10 @@
 """The flight recorder: zc_save(), and the saves that slow frames, slow zones and crashes cause."""
 
 import errno
+import os
 import re
 import signal
+import socket
 import time
 
 import harness
@@ -11,6 +13,8 @@ from saved import said
 
 # What a test does between two commands is far quicker than this, however busy the machine.
 NEVER = 3600
+
+HANDLER_STATUS = 42
 
 
 class Save(saved.Test):
@@ -72,10 +76,25 @@ class Save(saved.Test):
         program.do("flush")
         self.assertEqual(self.read(f"puppet-{program.popen.pid}.zcast").zones, ["before"])
 
+    def test_a_handler_that_exits_in_the_middle_of_it_loses_nothing(self):
+        self.skip_under("tsan", "holds signals back")
+        os.mkfifo(self.directory / "pipe")
+        pipe = self.enterContext(open(os.open(self.directory / "pipe", os.O_NONBLOCK), "rb", 0))
+        program = self.puppet(ZONECAST_FILE="run")
+        program.do("handle", signal.SIGTERM.value, "exit")
+        program.do("noise", 100)
+        program.write_line("save\tpipe\t0")
+        harness.wait_until(lambda: pipe.read(1), "the save to begin")
+        program.popen.terminate()
+        os.set_blocking(pipe.fileno(), True)
+        pipe.readall()
+        program.finish(status=HANDLER_STATUS)
+        self.assertEqual(self.read("run").serials, list(range(100)))
+
     def test_its_errors(self):
         program = self.puppet()
         self.assertEqual(program.do("save", "no/a", 0), -errno.ENOENT)
-        self.assertEqual(program.do("save", "/dev/full", 0), -errno.ENOSPC)
+        self.assertEqual(program.do("save", "no/", 0), -errno.ENOENT)
         self.assertEqual(program.do("save", "a", -1), -errno.EINVAL)
         self.assertEqual(program.do("save", "a", "nan"), -errno.EINVAL)
         self.assertEqual(program.do("save_on_slow_zone", "n" * 128, 1), -errno.ENAMETOOLONG)
@@ -86,7 +105,14 @@ class Save(saved.Test):
         program.do("start", "history=0")
         self.assertEqual(program.do("save", "a", 0), -errno.ENODATA)
         self.assertEqual(self.names(), [])
-        program.finish(stderr=said("cannot save .*/no/a: No such .*", ".*: the disk is full"))
+        program.finish(stderr=said(*["cannot save .*/no/a?: No such .*"] * 2))
+
+    def test_a_full_disk(self):
+        self.small_disk("64k")
+        program = self.puppet()
+        program.do("noise", 100)
+        self.assertEqual(program.do("save", "disk/a", 0), -errno.ENOSPC)
+        program.finish(stderr=said("cannot save .*: the disk is full"))
 
 
 class Slow(saved.Test):
@@ -115,6 +141,24 @@ class Slow(saved.Test):
         program.do("timed_zone", 2)
         program.do("frame_end", "audio")
         self.assert_saved_once(program, 'a frame "audio"')
+
+    def test_marks_that_a_pause_refused_leave_no_frame(self):
+        program = self.puppet(ZONECAST_SLOW_FRAME="1ms,audio=1ms", ZONECAST_FILE="run")
+        marks = ["frame_mark", "frame_mark\taudio"]
+        for command in *marks, "pause", *marks, "timed_zone\t2", "resume", *marks:
+            program.do(command)
+        program.finish()
+        self.assertEqual(self.names(), ["run"])
+        self.assertEqual(len(self.read("run").of("frame_mark", "event")), 4)
+        self.assertEqual(sum(frames["count"] for frames in self.report("run")["frame_sets"]), 0)
+
+    def test_frames_count_again_after_a_pause_and_across_one_that_refused_no_mark(self):
+        program = self.puppet(ZONECAST_SLOW_FRAME="1ms")
+        for command in "pause", "frame_mark", "resume", "frame_mark":
+            program.do(command)
+        for command in "pause", "timed_zone\t2", "resume", "frame_mark":
+            program.do(command)
+        self.assert_saved_once(program, "a frame")
 
     def test_a_zones_own_limit_comes_first(self):
         program = self.puppet(ZONECAST_SLOW_ZONE=f"timed={NEVER}s,1ms")
@@ -197,6 +241,11 @@ class Crash(saved.Test):
     def test_a_file_that_is_asked_for_is_written_beside_a_recording(self):
         self.crash(stderr=said(".*saved.*"), ZONECAST_FILE="run", ZONECAST_SAVE_FILE="crash")
         self.assertEqual([self.read(name).serials for name in self.names()], [list(range(100))] * 2)
+
+    def test_no_port_is_needed(self):
+        self.enterContext(socket.create_server(("127.0.0.1", 9000)))
+        self.crash(stderr=said(".*no viewer can attach", ".*saved.*"), ZONECAST_LISTEN=9000)
+        self.assertEqual(self.read(*self.names()).serials, list(range(100)))
 
     def test_it_can_be_turned_off(self):
         self.crash(ZONECAST_SAVE_FILE="off")
