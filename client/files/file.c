@@ -41,11 +41,23 @@ struct zc_file *zc_file_open(const struct zc_capture *capture, struct zc_scribe 
     return file;
 }
 
-void zc_file_close(struct zc_file *file)
+void zc_file_close(struct zc_file **place)
 {
+    /* Cleared first, for a child that is forked meanwhile. */
+    struct zc_file *file = *place;
+    *place = NULL;
+    if (!file)
+        return;
     zc_session_release(&file->session);
     zc_scribe_dismiss(file->scribe);
     zc_free(file, sizeof *file);
+}
+
+void zc_file_after_fork(struct zc_file **place)
+{
+    if (*place)
+        zc_descriptor_close((*place)->scribe->target.descriptor);
+    *place = NULL;
 }
 
 static bool is_finishing(const struct zc_file *file)

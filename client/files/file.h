@@ -25,7 +25,10 @@ struct zc_file {
  */
 struct zc_file *zc_file_open(const struct zc_capture *capture, struct zc_scribe *scribe,
                              uint64_t since);
-void zc_file_close(struct zc_file *file);
+
+/* These take a place that may hold null, and leave it so. A child closes only the descriptor. */
+void zc_file_close(struct zc_file **place);
+void zc_file_after_fork(struct zc_file **place);
 
 /*
  * Passes on some of what is new, without blocking. The bell rings when there is more to do, and

@@ -102,14 +102,6 @@ static void begin_save(enum cause cause, const char *pattern, uint64_t since)
         zc_scribe_dismiss(scribe);
 }
 
-static void close_file(void)
-{
-    struct zc_file *file = flight.file;
-    flight.file = NULL;
-    if (file)
-        zc_file_close(file);
-}
-
 static void advance_save(void)
 {
     struct zc_file *file = flight.file;
@@ -121,7 +113,7 @@ static void advance_save(void)
     const struct zc_target *target = &file->scribe->target;
     bool is_stuck = file->error == -ETIMEDOUT;
     report(is_stuck ? "its file" : target->path, is_stuck ? 0 : target->number, file->error);
-    close_file();
+    zc_file_close(&flight.file);
 }
 
 /* ---- Slow frames and zones ------------------------------------------------------------------ */
@@ -297,15 +289,14 @@ void zc_flight_tick(void)
 
 void zc_flight_close(void)
 {
-    close_file();
+    zc_file_close(&flight.file);
     zc_lookout_free(flight.lookout);
     flight = (struct flight){0};
 }
 
 void zc_flight_after_fork(void)
 {
-    if (flight.file)
-        zc_descriptor_close(flight.file->scribe->target.descriptor);
+    zc_file_after_fork(&flight.file);
     flight = (struct flight){0};
     zc_requests_after_fork();
 }

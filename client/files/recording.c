@@ -53,10 +53,7 @@ bool zc_recording_is_open(void)
 
 void zc_recording_close(void)
 {
-    struct zc_file *closing = file;
-    file = NULL;
-    if (closing)
-        zc_file_close(closing);
+    zc_file_close(&file);
 }
 
 static void run(bool awaited)
@@ -107,7 +104,5 @@ void zc_recording_finish(void)
 
 void zc_recording_after_fork(void)
 {
-    if (file)
-        zc_descriptor_close(file->scribe->target.descriptor);
-    file = NULL;
+    zc_file_after_fork(&file);
 }

@@ -369,7 +369,8 @@ ZC_API void zc_stop(void);
 
 /*
  * While paused, zones, messages, plots and frames are ignored. What is open already still ends, and
- * names, configuration and fiber switches are still noted. Calls do not nest.
+ * names, configuration and fiber switches are still noted. Calls do not nest. After frame marks
+ * have been ignored, the next one ends no frame.
  */
 ZC_API void zc_pause(void);
 ZC_API void zc_resume(void);
