@@ -21,13 +21,9 @@ static void discard_and_die(int number)
     raise(number);
 }
 
-static void guard(void)
+void destination_guard(void)
 {
     static const int fatal[] = {SIGHUP, SIGINT, SIGTERM, SIGXFSZ};
-    static bool guarded;
-    if (guarded)
-        return;
-    guarded = true;
     atexit(discard);
     struct sigaction action = {.sa_handler = discard_and_die, .sa_flags = SA_RESETHAND};
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
@@ -45,7 +41,6 @@ static void write_or_exit(void *context, const void *bytes, size_t size)
 
 struct zc_outlet destination_open(const char *path, bool force, enum output_content content)
 {
-    guard();
     output_open_for(&output, path, force, content);
     unfinished = output.created;
     return (struct zc_outlet){write_or_exit, &output};

@@ -28,7 +28,8 @@ static const struct target {
 static const struct target *target_named(const char *name)
 {
     for (size_t i = 0; i < ZC_COUNT(targets); i++) {
-        if (strcasecmp(name, targets[i].name) == 0)
+        if (strcasecmp(name, targets[i].name) == 0 ||
+            strcasecmp(name, targets[i].endings[0] + 1) == 0)
             return &targets[i];
     }
     die_of_usage(&export_command, "--to takes " FORMATS ", not '%s'", name);
@@ -92,6 +93,7 @@ static int run(int argc, char **argv)
     if (job.legacy_switches && target->run != export_fxt)
         die_of_usage(&export_command, "--legacy-switches is only for --to fxt");
     check_inputs(&job);
+    destination_guard();
     return target->run(&job);
 }
 

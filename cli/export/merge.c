@@ -206,6 +206,18 @@ static bool settle(struct part *part, struct zc_event *event)
         return true;
     case ZC_EV_GAP:
         log->events += event->value;
+        if (!event->id && merge->job->input_count > 1) {
+            /* What it cut off has had its end, and the other inputs must lose nothing by it. */
+            event->id = 1;
+            part->has_had_gap = true;
+            zc_map_free(&part->marked);
+        }
+        return true;
+    case ZC_EV_FRAME_MARK:
+        if (part->has_had_gap && !zc_map_find(&part->marked, event->id)) {
+            allocated(zc_map_add(&part->marked, event->id, 0));
+            event->aux = 1;
+        }
         return true;
     default:
         return !kinds[event->kind].is_first_only || !part->pid;
@@ -294,6 +306,7 @@ static void finish(void *context)
         zc_map_free(&part->own[i]);
     zc_map_free(&part->ids);
     zc_map_free(&part->stacks);
+    zc_map_free(&part->marked);
     free(part);
 }
 

@@ -44,6 +44,8 @@ struct part {
     struct zc_map ids;
     struct zc_map own[SPACES];
     struct zc_map stacks;
+    bool has_had_gap;
+    struct zc_map marked; /* A set: the frame sets that have had a mark since the last gap. */
     uint32_t locations[ZC_LOCATIONS_MAX];
     uint32_t strings[ZC_STRINGS_MAX];
 };

@@ -20,6 +20,9 @@ int export_chrome(const struct export_job *job);
 int export_zcast(const struct export_job *job);
 int export_cpuprofile(const struct export_job *job);
 
+/* Call this once before any input is read, since a pipe puts its own handler in front of ours. */
+void destination_guard(void);
+
 /*
  * Opens one file at a time, or exits. The outlet exits if it cannot write. Until it is closed, an
  * exit or a signal removes the file and leaves any old one as it was.

@@ -195,7 +195,8 @@ static void take_rare(struct walk *walk, const struct zc_event *event)
         write_object(walk, event);
         break;
     case ZC_EV_GAP:
-        cut(walk, walk->time);
+        if (!event->id)
+            cut(walk, walk->time);
         write_notice(walk, event);
         break;
     case ZC_EV_REPAIR:

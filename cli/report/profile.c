@@ -143,6 +143,17 @@ static void end_section(struct profile *profile, const struct zc_event *end)
         coverage == COVERS_PART || section->restored || profile->capture.decoder->unwinding;
 }
 
+static void take_gap(struct profile *profile, const struct zc_event *event)
+{
+    const struct zc_decoder *decoder = profile->capture.decoder;
+    scheduling_take(&profile->scheduling, profile->filter, event);
+    pools_take(&profile->pools, decoder, event);
+    locks_take(&profile->locks, decoder, event);
+    gpu_zones_take(&profile->gpu_zones, decoder, event);
+    ZC_MAP_FOR_EACH (slot, &profile->frame_sets)
+        ((struct frame_stats *)slot->object)->start = 0;
+}
+
 static void append(struct zc_buffer *buffer, const void *bytes, size_t size)
 {
     allocated(zc_buffer_reserve(buffer, size));
@@ -216,12 +227,8 @@ __attribute__((noinline)) static void take_other(struct profile *profile,
         scheduling_take(&profile->scheduling, profile->filter, event);
         break;
     case ZC_EV_GAP:
-        scheduling_take(&profile->scheduling, profile->filter, event);
-        pools_take(&profile->pools, decoder, event);
-        locks_take(&profile->locks, decoder, event);
-        gpu_zones_take(&profile->gpu_zones, decoder, event);
-        ZC_MAP_FOR_EACH (slot, &profile->frame_sets)
-            ((struct frame_stats *)slot->object)->start = 0;
+        if (!event->id)
+            take_gap(profile, event);
         break;
     case ZC_EV_REPAIR:
         append(&profile->repairs, event, sizeof *event);

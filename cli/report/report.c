@@ -149,6 +149,7 @@ static struct zc_outlet open_flame_graph(const struct options *options)
     if (stat(options->path, &in) == 0 && stat(options->flame_graph, &out) == 0 &&
         in.st_dev == out.st_dev && in.st_ino == out.st_ino)
         die("%s is the recording itself", options->flame_graph);
+    destination_guard();
     return destination_open(options->flame_graph, options->force, OUTPUT_TEXT);
 }
 

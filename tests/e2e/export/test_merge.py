@@ -1,8 +1,10 @@
 """Several inputs go on one timeline, and the command treats its files with care."""
 
+import fcntl
 import re
 import signal
 import subprocess
+import termios
 
 import harness
 import recording as r
@@ -120,6 +122,32 @@ class Merging(Test):
         )
         self.assertLess(max(a["time"] - b["time"] for a, b in zip(begins, begins[1:])), 500_000)
 
+    def test_a_gap_in_one_input_takes_nothing_from_another(self):
+        broken = Recording("a")
+        broken.event(r.FRAME_MARK, 100, name="own")
+        broken.hide()
+        broken.zone("missed", 300, 400)
+        broken.show(500)
+        for time in 600, 610:
+            broken.event(r.FRAME_MARK, time, name="own")
+        whole = Recording("b", pid=78)
+        whole.event(r.ALLOC, 60, value=0x10, aux=9)
+        whole.event(r.FRAME_MARK, 70)
+        whole.event(r.OBTAIN, 80, whole.location("mutex"), value=2)
+        for time in range(1000, 60000, 10):  # Enough for the other input to get its turn.
+            whole.zone("tick", time, time + 5)
+        whole.event(r.RELEASE, 80000, whole.location("mutex"), value=2)
+        whole.event(r.FRAME_MARK, 90000)
+
+        merged = self.export("zcast", whole.finish(10**5), broken.finish(800))
+        found = self.report(merged)
+        self.assert_has(found, gaps=1, missed=2)
+        self.assert_has(found["memory"][0], live_bytes=9)
+        frames = {row["name"]: (row["count"], row["max"]) for row in found["frame_sets"]}
+        self.assertEqual(frames, {"Frame": (1, 89930), "own": (1, 10)})
+        self.load("perfetto", merged)
+        self.assertEqual(self.slices(where="name = 'mutex'"), [("mutex", 80, 80000)])
+
     def test_one_recording_comes_out_as_it_went_in(self):
         data = twin("a")
         self.assertEqual(self.dump(self.export("zcast", data))[:-1], self.dump(data)[:-1])
@@ -162,6 +190,7 @@ class Command(Test):
             self.output_of(r.zonecast(), "export", "-o", f"x.{ending}", "in")
             written = (self.directory / f"x.{ending}").read_bytes()
             self.assertEqual(written, self.export(format, self.data))
+            self.assertEqual(written, self.export(ending, self.data))
 
     def test_pipes(self):
         command = [r.zonecast(), "export", "--to", "fxt", "-o", "-", "-"]
@@ -199,6 +228,28 @@ class Command(Test):
         process.finish(-signal.SIGTERM)
         self.assertEqual(self.files(), ["in", "x.fxt"])
         self.assertEqual((self.directory / "x.fxt").read_text(), "precious")
+
+    def test_one_interrupt_is_left_to_the_writer_of_a_pipe(self):
+        for words in ("export", "-o", "x.fxt"), ("report", "--flamegraph", "x.svg"):
+            process = self.start(r.zonecast(), *words, "-")
+            pipe = process.popen.stdin
+            pipe.write(r.HEADER)
+            harness.wait_until(
+                lambda pipe=pipe: not any(fcntl.ioctl(pipe, termios.FIONREAD, bytes(4))), "a read"
+            )
+            process.popen.send_signal(signal.SIGINT)
+            pipe.write(self.data.removeprefix(r.HEADER))
+            process.finish()
+        self.assertEqual(self.files(), ["in", "x.fxt", "x.svg"])
+
+    def test_further_interrupts_leave_no_part_of_a_file(self):
+        process = self.start(r.zonecast(), "export", "-o", "x.fxt", "-")
+        process.popen.stdin.write(self.data)
+        harness.wait_until(lambda: "x.fxt" in self.files(), "the new file")
+        popen = process.popen
+        harness.wait_until(lambda: popen.send_signal(signal.SIGINT) or popen.poll(), "its end")
+        process.finish(-signal.SIGINT)
+        self.assertEqual(self.files(), ["in"])
 
     def test_an_empty_recording_and_one_that_was_cut_short(self):
         made = Recording()
