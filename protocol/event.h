@@ -136,7 +136,8 @@ enum zc_kind {
     ZC_EV_REPAIRS = 97,    /* time; value: the total so far */
     ZC_EV_DROPS = 98,      /* time; value: the total so far */
     ZC_EV_CHECKPOINT = 99, /* time; value: default frame marks so far. First in a checkpoint. */
-    ZC_EV_GAP = 100,       /* time: where it ends; value: events missed; aux: 1 at the very start */
+    ZC_EV_GAP = 100,       /* time: where it ends; value: events missed; aux: 1 at the very start;
+                            * id: 1 if it is of one input of a merge, so that it cuts nothing off */
 
     /* Definitions, which stand outside the log. */
     ZC_EV_PROCESS = 112,  /* time: the start; value: that in Unix ns; id: pid; text: program */
