@@ -140,6 +140,10 @@ void zc_errand_run(struct zc_errand *errand, const struct zc_names *names, uint6
 {
     uint64_t deadline = zc_nanoseconds(CLOCK_MONOTONIC) + ERRAND_NANOSECONDS;
     size_t used = 0;
+
+    /* Not under the lock, for which a holder of the loader's may be waiting: see naming.c. */
+    if (errand->lookups[errand->answered].kind != ZC_LOOKUP_SOURCE)
+        zc_images_prepare(false);
     pthread_mutex_lock(&lock);
     do {
         struct zc_lookup lookup = errand->lookups[errand->answered];

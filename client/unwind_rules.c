@@ -165,13 +165,13 @@ bool zc_unwind_rules_wanted(void)
 
 void zc_unwind_rules_load(void)
 {
+    atomic_compare_exchange_strong(&state, &(enum state){UNWANTED}, WANTED);
     if (atomic_compare_exchange_strong(&state, &(enum state){WANTED}, LOADING))
         state = load() ? READY : UNAVAILABLE;
 }
 
 void zc_unwind_rules_require(void)
 {
-    atomic_compare_exchange_strong(&state, &(enum state){UNWANTED}, WANTED);
     zc_unwind_rules_load();
     while (state == LOADING)
         usleep(1000);

@@ -65,12 +65,12 @@ static inline bool zc_copied_word(const struct zc_copied_frame *frame, uint64_t 
 /* Moves to the caller of a frame whose rule is intricate. Returns false if it cannot. */
 bool zc_unwind_step(struct zc_copied_frame *frame);
 
-/* Has the rules loaded on the calling thread, unless they have been. One of ours, that is. */
-void zc_unwind_rules_require(void);
-
 /* Whether a load is due. It calls malloc, so it cannot be done where a stack is captured. */
 bool zc_unwind_rules_wanted(void);
+
+/* Each loads them, unless that is done or under way. The second, for our threads, then waits. */
 void zc_unwind_rules_load(void);
+void zc_unwind_rules_require(void);
 
 void zc_unwind_rules_after_fork(void);
 

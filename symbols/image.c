@@ -24,6 +24,12 @@ struct zc_image {
     char *last_demangled;
 };
 
+void zc_images_prepare(bool demangler)
+{
+    if (zc_libdw_load() && demangler)
+        zc_demangler_load();
+}
+
 struct zc_image *zc_image_open(const struct zc_module *module, const char *path, int fd,
                                bool immutable)
 {

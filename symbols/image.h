@@ -10,6 +10,9 @@
 
 struct zc_image;
 
+/* Loads libdw, and if asked the demangler, ahead of their first use. This one is for any thread. */
+void zc_images_prepare(bool demangler);
+
 /*
  * Reads what it needs from `fd`, which the caller then closes. That may be -1, or a file with
  * another build id, in which case only a separate debug file can help. A file that is not

@@ -3,24 +3,33 @@
 #include "symbols/load.h"
 
 #include <dlfcn.h>
+#include <stdatomic.h>
+#include <stdlib.h>
 
-struct zc_libdw zc_libdw;
+const struct zc_libdw *_Atomic zc_libdw;
 
-bool zc_libdw_load(void)
+static bool find_functions(struct zc_libdw *table)
 {
-    static bool tried;
-    static bool loaded;
-    if (tried)
-        return loaded;
-    tried = true;
     void *library = zc_load_library("libdw.so.1");
     if (!library)
         return false;
-
-    loaded = true;
-#define FIND(name) loaded &= (dw.name = (__typeof__(dw.name))dlsym(library, #name)) != NULL;
+    bool found = true;
+#define FIND(name) found &= (table->name = (__typeof__(table->name))dlsym(library, #name)) != NULL;
     ZC_LIBDW_FUNCTIONS(FIND)
     FIND(crc32)
-    loaded = loaded && dw.elf_version(EV_CURRENT) != EV_NONE;
-    return loaded;
+    return found && table->elf_version(EV_CURRENT) != EV_NONE;
+}
+
+bool zc_libdw_load(void)
+{
+    static _Atomic bool tried; /* Sequentially consistent: it is set after the table. */
+    if (tried)
+        return zc_libdw;
+    struct zc_libdw *table = malloc(sizeof *table);
+    const struct zc_libdw *none = NULL;
+    if (!table || !find_functions(table) ||
+        !atomic_compare_exchange_strong(&zc_libdw, &none, table))
+        free(table);
+    tried = true;
+    return zc_libdw;
 }

@@ -43,10 +43,11 @@ struct zc_libdw {
     unsigned long (*crc32)(unsigned long crc, const unsigned char *bytes, unsigned size);
 };
 
-extern struct zc_libdw zc_libdw;
-#define dw zc_libdw
+/* Sequentially consistent: it is set once, and publishes the table. */
+extern const struct zc_libdw *_Atomic zc_libdw;
+#define dw (*zc_libdw)
 
-/* Returns whether the functions are there. */
+/* Returns whether the functions are there. Any thread may call it, and none waits for another. */
 bool zc_libdw_load(void);
 
 #endif

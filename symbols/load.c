@@ -6,14 +6,18 @@
 #include <stdbool.h>
 #include <time.h>
 
-static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+/*
+ * Only a fork excludes the others. They must not wait for each other: one may be waiting for the
+ * loader's lock, which another holds because it is in a constructor.
+ */
+static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 static _Thread_local bool held_for_fork __attribute__((tls_model("initial-exec")));
 
 void *zc_load_library(const char *name)
 {
-    pthread_mutex_lock(&lock);
+    pthread_rwlock_rdlock(&lock);
     void *library = dlopen(name, RTLD_NOW | RTLD_LOCAL);
-    pthread_mutex_unlock(&lock);
+    pthread_rwlock_unlock(&lock);
     return library;
 }
 
@@ -33,9 +37,9 @@ static int run_held(struct dl_phdr_info *first, size_t size, void *argument)
 /* dlclose() unmaps under the lock that dl_iterate_phdr() holds, which a child would inherit. */
 void zc_load_hold(void (*work)(void *context, unsigned long long unloads), void *context)
 {
-    pthread_mutex_lock(&lock);
+    pthread_rwlock_rdlock(&lock);
     dl_iterate_phdr(run_held, &(struct held){work, context});
-    pthread_mutex_unlock(&lock);
+    pthread_rwlock_unlock(&lock);
 }
 
 /* The load may itself be waiting, for a lock that the forking thread holds. */
@@ -44,16 +48,16 @@ void zc_load_before_fork(void)
     struct timespec deadline;
     clock_gettime(CLOCK_REALTIME, &deadline);
     deadline.tv_sec++;
-    held_for_fork = pthread_mutex_timedlock(&lock, &deadline) == 0;
+    held_for_fork = pthread_rwlock_timedwrlock(&lock, &deadline) == 0;
 }
 
 void zc_load_after_fork_in_parent(void)
 {
     if (held_for_fork)
-        pthread_mutex_unlock(&lock);
+        pthread_rwlock_unlock(&lock);
 }
 
 void zc_load_after_fork(void)
 {
-    pthread_mutex_init(&lock, NULL);
+    pthread_rwlock_init(&lock, NULL);
 }

@@ -18,6 +18,23 @@ static long read_topology(int cpu, const char *what)
     return *text ? strtol(text, NULL, 10) : -1;
 }
 
+cpu_set_t zc_online_cpus(void)
+{
+    /* A container may have no such list, or an invented one. */
+    cpu_set_t cpus = {0};
+    sched_getaffinity(0, sizeof cpus, &cpus);
+
+    char list[4096]; /* Such as "0-3,8". */
+    zc_read_text_file("/sys/devices/system/cpu/online", list, sizeof list);
+    for (char *at = list; *at >= '0' && *at <= '9'; at += *at == ',') {
+        size_t first = strtoul(at, &at, 10);
+        size_t last = *at == '-' ? strtoul(at + 1, &at, 10) : first;
+        for (size_t cpu = first; cpu <= last && cpu < CPU_SETSIZE; cpu++)
+            CPU_SET(cpu, &cpus);
+    }
+    return cpus;
+}
+
 void zc_log_topology(struct zc_log *log)
 {
     for (int cpu = 0, count = get_nprocs_conf(); cpu < count; cpu++) {

@@ -7,6 +7,7 @@
 #include "protocol/process.h"
 
 #include <pthread.h>
+#include <sched.h>
 #include <signal.h>
 #include <stdatomic.h>
 
@@ -50,6 +51,12 @@ const char *zc_thread_name_of(uint32_t id, char name[16]);
 /* Whether zc_thread_start() made it. That is remembered for a second after its end. */
 bool zc_thread_is_ours(uint32_t id);
 
+/* What pthread_getcpuclockid() gives, for a thread that is known only by its id. */
+clockid_t zc_thread_clock(uint32_t id);
+
+/* Nanoseconds that our threads have used, with those that have ended. One may count twice. */
+uint64_t zc_our_cpu_time(void);
+
 #define ZC_THREADS_FOLDER "/proc/self/task"
 
 /* Calls `visit` for each of the host's threads. `folder` is a descriptor for the above. */
@@ -79,6 +86,7 @@ void zc_die_on_return(const siginfo_t *cause);
 
 /* ---- cpus.c ---- */
 
+cpu_set_t zc_online_cpus(void);
 void zc_log_topology(struct zc_log *log);
 
 struct zc_cpu_load {

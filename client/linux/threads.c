@@ -33,6 +33,7 @@ static struct own_thread {
 
 /* How many of them are running; and above that, how many have ended. */
 static _Atomic uint64_t own_count;
+static _Atomic uint64_t cpu_time_of_ended;
 
 void zc_note_allowed_cpus(void)
 {
@@ -60,6 +61,7 @@ static void *run_own_thread(void *place)
     own->id = zc_thread_id();
     own_count++;
     void *result = own->run(own->argument);
+    cpu_time_of_ended += zc_nanoseconds(CLOCK_THREAD_CPUTIME_ID);
     own_count += (1ULL << 32) - 1;
     own->end = zc_nanoseconds(CLOCK_MONOTONIC);
     own->taken = false;
@@ -132,6 +134,23 @@ bool zc_thread_is_ours(uint32_t id)
     return false;
 }
 
+clockid_t zc_thread_clock(uint32_t id)
+{
+    return (clockid_t)(~id << 3 | 6);
+}
+
+uint64_t zc_our_cpu_time(void)
+{
+    uint64_t sum = 0;
+    for (const struct own_thread *own = own_threads; own != own_threads + OWN_THREADS_MAX; own++) {
+        uint32_t id = own->id;
+        struct timespec used;
+        if (id && own->taken && clock_gettime(zc_thread_clock(id), &used) == 0)
+            sum += (uint64_t)used.tv_sec * SECOND + (uint64_t)used.tv_nsec;
+    }
+    return sum + cpu_time_of_ended;
+}
+
 /* The system calls themselves: opendir() allocates, and sanitizers know one table of descriptors.
  */
 void zc_threads_visit(int folder, void (*visit)(void *context, uint32_t id), void *context)
@@ -152,7 +171,7 @@ void zc_threads_visit(int folder, void (*visit)(void *context, uint32_t id), voi
 void zc_threads_after_fork(void)
 {
     memset(own_threads, 0, sizeof own_threads);
-    own_count = 0;
+    own_count = cpu_time_of_ended = 0;
 }
 
 bool zc_only_our_threads_remain(void)

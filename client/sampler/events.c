@@ -9,11 +9,12 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/capability.h>
 #include <poll.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <sys/socket.h>
 #include <sys/syscall.h>
-#include <sys/sysinfo.h>
 #include <unistd.h>
 
 enum {
@@ -41,6 +42,7 @@ static struct keeper {
     _Atomic uint32_t phase;
     int error;
     struct zc_rings *rings;
+    cpu_set_t cpus; /* Those that get a ring. */
     size_t ring_size;
     struct perf_event_attr attributes;
 
@@ -96,10 +98,12 @@ static int map_ring(size_t cpu)
         .watermark = 1,
         .wakeup_watermark = (uint32_t)keeper.ring_size / 4,
     };
-    int fd = open_event(&owner, 0, cpu, -1);
-    keeper.polls[cpu] = (struct pollfd){fd, POLLIN, 0};
+    keeper.polls[cpu] = (struct pollfd){-1, POLLIN, 0};
+    if (!CPU_ISSET(cpu, &keeper.cpus))
+        return 0;
+    int fd = keeper.polls[cpu].fd = open_event(&owner, 0, cpu, -1);
     if (fd < 0)
-        return fd == -ENODEV ? 0 : fd;
+        return fd;
     void *ring = mmap(NULL, keeper.ring_size + (size_t)getpagesize(), PROT_READ | PROT_WRITE,
                       MAP_SHARED, fd, 0);
     if (ring == MAP_FAILED)
@@ -108,20 +112,31 @@ static int map_ring(size_t cpu)
     return 0;
 }
 
-/* They count as locked memory, of which a user may have little. */
+/* They count as locked memory. Half of the limit is left for the host's io_uring, RDMA and perf. */
+static size_t room_for_rings(void)
+{
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
+    struct __user_cap_data_struct held[_LINUX_CAPABILITY_U32S_3] = {0};
+    struct rlimit limit;
+    syscall(SYS_capget, &header, held);
+    if (held[0].effective & CAP_TO_MASK(CAP_IPC_LOCK) || getrlimit(RLIMIT_MEMLOCK, &limit) != 0)
+        return ALL_RINGS_MAX;
+    return zc_min(limit.rlim_cur / 2, ALL_RINGS_MAX);
+}
+
 static int map_rings(void)
 {
-    size_t count = keeper.rings->count;
+    size_t room = room_for_rings() / (size_t)CPU_COUNT(&keeper.cpus);
     size_t wanted = RING_NANOSECONDS / keeper.attributes.sample_period * ZC_STACK_COPY_MAX;
     keeper.ring_size = (size_t)RING_SAMPLES_MIN * ZC_STACK_COPY_MAX;
     while (keeper.ring_size < zc_min(wanted, RING_MAX))
         keeper.ring_size *= 2;
-    while (keeper.ring_size > RING_MIN && keeper.ring_size * count > ALL_RINGS_MAX)
+    while (keeper.ring_size > RING_MIN && keeper.ring_size > room)
         keeper.ring_size /= 2;
 
     for (;; keeper.ring_size /= 2) {
         int error = 0;
-        for (size_t cpu = 0; cpu < count && !error; cpu++)
+        for (size_t cpu = 0; cpu < keeper.rings->count && !error; cpu++)
             error = map_ring(cpu);
         if (error != -ENOBUFS || keeper.ring_size == RING_MIN)
             return error;
@@ -273,11 +288,19 @@ int zc_events_open(struct zc_rings *rings, const struct perf_event_attr *model)
     int ends[2];
     if (zc_perf_would_kill())
         return -EPERM;
+
+    /* The kernel would take any that could be plugged in: in a virtual machine, often hundreds. */
+    cpu_set_t cpus = zc_online_cpus();
+    if (!CPU_COUNT(&cpus))
+        return -ENODEV;
     if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
         return -errno;
     struct zc_descriptor collar = zc_descriptor_adopt(ends[0]);
-    *rings = (struct zc_rings){.count = zc_min((size_t)get_nprocs_conf(), ZC_RINGS_MAX)};
+    *rings = (struct zc_rings){0};
+    for (size_t cpu = 0; cpu < ZC_RINGS_MAX; cpu++)
+        rings->count = CPU_ISSET(cpu, &cpus) ? cpu + 1 : rings->count;
     keeper = (struct keeper){.rings = rings,
+                             .cpus = cpus,
                              .attributes = *model,
                              .leash = zc_descriptor_adopt(ends[1]),
                              .collar = collar};
@@ -312,6 +335,8 @@ bool zc_events_have_ended(void)
 
 void zc_events_after_fork(void)
 {
+    zc_descriptor_close(keeper.collar);
+    keeper.collar = (struct zc_descriptor){0};
     zc_descriptor_close(keeper.leash);
     keeper.leash = (struct zc_descriptor){0};
 }

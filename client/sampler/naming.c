@@ -1,10 +1,10 @@
 #include "client/sampler/naming.h"
 
 #include "client/errands.h"
-
 #include "client/linux/system.h"
 #include "client/modules.h"
 #include "client/tail.h"
+#include "symbols/image.h"
 #include "symbols/tree_frames.h"
 
 #include <stdlib.h>
@@ -124,12 +124,25 @@ static void *translate(void *argument)
     return NULL;
 }
 
+static bool has_addresses(const struct zc_tree *raw)
+{
+    for (uint32_t i = 1; i < zc_tree_function_count(raw); i++) {
+        if (zc_tree_function(raw, i).line == ADDRESS_LINE)
+            return true;
+    }
+    return false;
+}
+
 /* On a thread of ours: the caller's stack may be too small for libdw, and other profiles sample it.
  */
 bool zc_naming_translate(struct zc_tree *named, const struct zc_tree *raw)
 {
     struct translation job = {.named = named, .raw = raw};
     pthread_t thread;
+
+    /* The caller may be in dlopen() or dlclose(), and then no other thread can load a library. */
+    if (has_addresses(raw))
+        zc_images_prepare(true);
     if (zc_thread_start(&thread, translate, &job) != 0)
         return false;
     pthread_join(thread, NULL);

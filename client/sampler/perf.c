@@ -38,6 +38,7 @@ struct reader {
     uint64_t head;
     struct perf_event_header header; /* Of the record at the tail. */
     struct stamp stamp;
+    uint64_t previous_time; /* Of the record before that. */
     uint64_t throttled_since;
 };
 
@@ -214,9 +215,13 @@ static void take_record(size_t cpu)
     const uint8_t *body = bytes_at(cpu, reader->tail, header.size) + sizeof header;
     if (header.type == PERF_RECORD_LOST) {
         zc_map_free(&perf.events); /* An exit may be among them, and its id may be used again. */
-        zc_sampler_take_losses(stamp.time, zc_load64(body + sizeof(uint64_t)));
+
+        /* The count is of all records, switches too. Only so many can have been samples. */
+        uint64_t most = (stamp.time - zc_min(reader->previous_time, stamp.time)) / perf.period + 1;
+        zc_sampler_take_losses(stamp.time, zc_min(zc_load64(body + sizeof(uint64_t)), most));
         return;
     }
+    reader->previous_time = stamp.time;
 
     /* The last records of a thread that has been reaped have -1 for it. */
     if ((int32_t)stamp.thread <= 0 || zc_thread_is_ours(stamp.thread))

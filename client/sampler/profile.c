@@ -47,11 +47,6 @@ static void prepare_for_forks(void)
     pthread_atfork(take_lock, release_lock, release_lock);
 }
 
-void zc_profiles_after_fork(void)
-{
-    pthread_mutex_init(&lock, NULL);
-}
-
 /* ---- Running -------------------------------------------------------------------------------- */
 
 static bool covers(const struct zc_cpu_profile *profile, uint64_t time)

@@ -7,6 +7,4 @@
 void zc_profiles_take_sample(uint64_t time, uint32_t thread, const struct zc_sampled_stack *stack);
 void zc_profiles_take_losses(uint64_t time, uint64_t count);
 
-void zc_profiles_after_fork(void);
-
 #endif

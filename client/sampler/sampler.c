@@ -74,13 +74,15 @@ void zc_sampler_take_sample(uint64_t time, uint32_t thread, const struct zc_copi
         return;
     zc_unwind_copy(&work.stack, frame);
     zc_feed_sample(time, thread, &work.stack);
-    zc_profiles_take_sample(time, thread, &work.stack);
+    if (control.profiles)
+        zc_profiles_take_sample(time, thread, &work.stack);
 }
 
 void zc_sampler_take_losses(uint64_t time, uint64_t count)
 {
     zc_feed_losses(time, count);
-    zc_profiles_take_losses(time, count);
+    if (control.profiles)
+        zc_profiles_take_losses(time, count);
 }
 
 static void close_source(void)
@@ -224,9 +226,17 @@ static void await_round(void)
     }
 }
 
-void zc_sampler_add_profile(void)
+/* If the caller is a constructor, the sampler's thread could load nothing until that returned. */
+static void prepare_to_sample(void)
 {
     zc_ensure_started();
+    if (control.period && zc_thread_tail != &zc_muted_tail)
+        zc_unwind_rules_load();
+}
+
+void zc_sampler_add_profile(void)
+{
+    prepare_to_sample();
     control.profiles++;
     await_round();
 }
@@ -249,7 +259,7 @@ uint64_t zc_sampler_period(void)
 bool zc_sampling_begin(void)
 {
     ZC_UNNOTICED;
-    zc_ensure_started();
+    prepare_to_sample();
     control.asked = true;
     control.held = false;
     update();
@@ -338,5 +348,4 @@ void zc_sampler_after_fork(void)
     zc_perf_after_fork();
     zc_timers_after_fork();
     zc_feed_after_fork();
-    zc_profiles_after_fork();
 }

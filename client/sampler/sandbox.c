@@ -45,7 +45,7 @@ static bool would_kill(long *numbers)
 
 bool zc_perf_would_kill(void)
 {
-    return would_kill((long[]){SYS_perf_event_open, SYS_close_range, 0});
+    return would_kill((long[]){SYS_perf_event_open, SYS_close_range, SYS_capget, 0});
 }
 
 bool zc_timers_would_kill(void)

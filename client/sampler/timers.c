@@ -49,21 +49,21 @@ static uint8_t (*_Atomic copies)[ZC_STACK_COPY_MAX];
 static _Atomic size_t slot_count;
 
 struct thread {
-    int timer; /* -1 if it could have none. */
-    uint64_t
-        periods;   /* Of its CPU time, that have been sampled, counted as lost, or came before. */
-    uint64_t scan; /* The last that found it. */
+    int timer;        /* -1 if it could have none. */
+    uint64_t periods; /* Of its CPU time: sampled, counted as lost, or from before. */
+    uint64_t used;    /* Its CPU time at `scan`. */
+    uint64_t scan;    /* The last that found it. */
 };
 
 static struct timers {
     uint64_t period;
     int signal;
-    struct zc_descriptor
-        folder; /* Kept open: a new one each time could get a number of the host's. */
+    struct zc_descriptor folder; /* Kept open: each new one could get a number of the host's. */
     struct zc_map threads;
     uint64_t scans;
     uint64_t scan_time;
     uint64_t horizon; /* The samples up to here have been taken. */
+    int64_t settled;  /* CPU time of ended threads: sampled, counted as lost, or from before. */
     bool has_run;     /* Some thread, since the last round. */
     int error;
 } timers;
@@ -165,12 +165,6 @@ static int claim_signal(void)
 
 /* ---- Threads -------------------------------------------------------------------------------- */
 
-/* What pthread_getcpuclockid() gives, for a thread that is known only by its id. */
-static clockid_t clock_of(uint32_t thread)
-{
-    return (clockid_t)(~thread << 3 | 6);
-}
-
 /* The system calls themselves, since libc's timer_create() allocates. */
 static int start_timer(uint32_t thread)
 {
@@ -182,7 +176,7 @@ static int start_timer(uint32_t thread)
                              .sigev_value.sival_ptr = slots};
     event._sigev_un._tid = (pid_t)thread;
     int timer;
-    if (syscall(SYS_timer_create, clock_of(thread), &event, &timer) != 0) {
+    if (syscall(SYS_timer_create, zc_thread_clock(thread), &event, &timer) != 0) {
         timers.error = -errno;
         return -1;
     }
@@ -195,18 +189,20 @@ static int start_timer(uint32_t thread)
 static void visit(void *unused, uint32_t id)
 {
     (void)unused;
-    struct timespec used;
-    if (clock_gettime(clock_of(id), &used) != 0)
+    struct timespec clock;
+    if (clock_gettime(zc_thread_clock(id), &clock) != 0)
         return;
-    uint64_t periods =
-        ((uint64_t)used.tv_sec * 1000000000 + (uint64_t)used.tv_nsec) / timers.period;
+    uint64_t used = (uint64_t)clock.tv_sec * 1000000000 + (uint64_t)clock.tv_nsec;
+    uint64_t periods = used / timers.period;
     struct thread *thread = zc_map_find(&timers.threads, id);
     if (!thread) {
         if (!(thread = zc_map_add(&timers.threads, id, sizeof *thread)))
             return;
-        *thread = (struct thread){start_timer(id), timers.scans == 1 ? periods : 0, 0};
+        *thread =
+            (struct thread){.timer = start_timer(id), .periods = timers.scans == 1 ? periods : 0};
         timers.has_run = true;
     }
+    thread->used = used;
     thread->scan = timers.scans;
 
     /* If this thread has itself been held up, the samples may be waiting for it in their slots. */
@@ -224,6 +220,29 @@ static void stop_timer(const struct thread *thread)
         syscall(SYS_timer_delete, thread->timer);
 }
 
+/*
+ * What the process has used, and no thread that is still there, was used by those that have ended.
+ * Some were never found, and the others ran on after their last sample. `total` is read before the
+ * threads' clocks, so that the count errs low; the first, which is the baseline, after them.
+ */
+static void count_ended(uint64_t total)
+{
+    int64_t ended = (int64_t)(total - zc_our_cpu_time());
+    ZC_MAP_FOR_EACH (slot, &timers.threads) {
+        const struct thread *thread = slot->object;
+        if (thread->scan != timers.scans)
+            return; /* It is just ending, and its clock could not be read. */
+        ended -= (int64_t)thread->used;
+    }
+    int64_t lost = (ended - timers.settled) / (int64_t)timers.period;
+    if (timers.scans == 1) {
+        timers.settled = ended;
+    } else if (lost > 0) {
+        timers.settled += lost * (int64_t)timers.period;
+        zc_sampler_take_losses(timers.scan_time, (uint64_t)lost);
+    }
+}
+
 static int scan(void)
 {
     timers.scans++;
@@ -232,6 +251,7 @@ static int scan(void)
         timers.folder = zc_descriptor_adopt(open(ZC_THREADS_FOLDER, O_DIRECTORY | O_CLOEXEC));
     if (timers.folder.fd < 0)
         return -errno;
+    uint64_t total = zc_nanoseconds(CLOCK_PROCESS_CPUTIME_ID);
     zc_threads_visit(timers.folder.fd, visit, NULL);
 
     /* A removal may move another entry into the same slot. */
@@ -240,14 +260,16 @@ static int scan(void)
         const struct thread *thread = slot->object;
         uint32_t id = (uint32_t)slot->key;
         i = (size_t)(slot - timers.threads.slots);
-        if (thread->scan == timers.scans || zc_thread_exists(id)) {
+        if (thread->scan == timers.scans || (zc_thread_exists(id) && !zc_thread_is_ours(id))) {
             i++;
             continue;
         }
         stop_timer(thread);
+        timers.settled += (int64_t)(thread->periods * timers.period);
         zc_map_remove(&timers.threads, id);
         zc_feed_thread_exit(timers.scan_time, id);
     }
+    count_ended(timers.scans == 1 ? zc_nanoseconds(CLOCK_PROCESS_CPUTIME_ID) : total);
     return 0;
 }
 

@@ -4,10 +4,13 @@
 
 #include <dirent.h>
 #include <limits.h>
+#include <linux/perf_event.h>
 #include <poll.h>
 #include <pthread.h>
 #include <signal.h>
 #include <stdatomic.h>
+#include <sys/mman.h>
+#include <sys/syscall.h>
 #include <sys/time.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -52,6 +55,20 @@ static void join_threads(int unused)
     pthread_barrier_wait(&barrier);
     while (thread_count)
         pthread_join(threads[--thread_count], NULL);
+}
+
+static void *short_thread(void *unused)
+{
+    burn(4);
+    return unused;
+}
+
+static void run_short_threads(int count)
+{
+    for (int i = 0; i < count; i++) {
+        CHECK(pthread_create(threads, NULL, short_thread, NULL) == 0);
+        pthread_join(threads[0], NULL);
+    }
 }
 
 static void *marked_thread(void *milliseconds)
@@ -157,6 +174,16 @@ static void close_all(int unused)
     closefrom(3);
 }
 
+/* As a host that has perf events of its own does. It counts as locked memory. */
+static void map_ring(int kibibytes)
+{
+    struct perf_event_attr event = {
+        .size = sizeof event, .type = PERF_TYPE_SOFTWARE, .exclude_kernel = 1};
+    int fd = (int)syscall(SYS_perf_event_open, &event, 0, -1, -1, 0);
+    size_t size = ((size_t)kibibytes << 10) + (size_t)getpagesize();
+    CHECK(mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, fd, 0) != MAP_FAILED);
+}
+
 APART static void in_child(int milliseconds)
 {
     burn(milliseconds);
@@ -193,6 +220,8 @@ const struct step host_steps[] = {
     {"run_threads", run_threads},
     {"join_threads", join_threads},
     {"marked_thread", run_marked_thread},
+    {"short_threads", run_short_threads},
+    {"map_ring", map_ring},
     {"nap", nap},
     {"compete", compete},
     {"handle", handle},

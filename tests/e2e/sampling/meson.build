@@ -19,6 +19,8 @@ foreach name, frame_size : {'first': 200, 'other': 3000}
     override_options: sampling_options,
   )
 endforeach
+sampling_programs += shared_module('sampling_self', 'self_profiling.c', name_prefix: '',
+                                   dependencies: zonecast_dep, override_options: sampling_options)
 
 foreach name : ['accuracy', 'defaults', 'host', 'profile', 'stacks', 'viewers']
   test('sampling_' + name, python, args: files('test_@0@.py'.format(name)), env: e2e_env,

@@ -3,8 +3,10 @@
 
 #include <errno.h>
 #include <inttypes.h>
+#include <signal.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/resource.h>
 
 static zc_cpu_profile *open_profiles[8];
 static size_t open_count;
@@ -100,7 +102,11 @@ static void misuse_profiles(int unused)
     CHECK(!*zc_cpu_profile_node(first, UINT32_MAX).function &&
           !zc_cpu_profile_sample(first, 0).time);
     CHECK(zc_cpu_profile_save(first, "no/such/folder") == -ENOENT);
-    CHECK(zc_cpu_profile_save(first, "/dev/full") == -ENOSPC);
+    struct rlimit limit;
+    CHECK(getrlimit(RLIMIT_FSIZE, &limit) == 0 && signal(SIGXFSZ, SIG_IGN) != SIG_ERR);
+    CHECK(setrlimit(RLIMIT_FSIZE, &(struct rlimit){1, limit.rlim_max}) == 0);
+    int error = zc_cpu_profile_save(first, "too large");
+    CHECK(setrlimit(RLIMIT_FSIZE, &limit) == 0 && error == -EFBIG);
     zc_cpu_profile_free(first);
 
     zc_cpu_profile_add_path(NULL, NULL, 0);

@@ -9,6 +9,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 
 static volatile int handler_time;
 
@@ -152,6 +153,11 @@ APART static void call_other(int count)
     run_plug_in("sampling_other", count);
 }
 
+static void self_profiling_plug_in(int unused)
+{
+    run_plug_in("sampling_self", unused);
+}
+
 static void plug_ins(int milliseconds)
 {
     for (uint64_t end = cpu_microseconds() + 1000 * (uint64_t)milliseconds;
@@ -189,13 +195,35 @@ static void stall_sampler(int milliseconds)
     dl_iterate_phdr(burn_under_lock, &milliseconds);
 }
 
+static int switch_under_lock(struct dl_phdr_info *info, size_t size, void *milliseconds)
+{
+    burn_under_lock(info, size, milliseconds);
+    prctl(PR_SET_TIMERSLACK, 1);
+    for (int i = 0; i < 10000; i++)
+        nanosleep(&(struct timespec){0, 20000}, NULL);
+    return 1;
+}
+
+static void stall_sampler_and_switch(int milliseconds)
+{
+    dl_iterate_phdr(switch_under_lock, &milliseconds);
+}
+
 const struct step stack_steps[] = {
-    {"in_handler", in_handler},       {"realigned", realigned},
-    {"large_frame", large_frame},     {"recurse", recurse},
-    {"many_stacks", many_stacks},     {"zone_with_stack", zone_with_stack},
+    {"in_handler", in_handler},
+    {"realigned", realigned},
+    {"large_frame", large_frame},
+    {"recurse", recurse},
+    {"many_stacks", many_stacks},
+    {"zone_with_stack", zone_with_stack},
 #ifdef __x86_64__
-    {"garbage_stack", garbage_stack}, {"generated_code", generated_code},
+    {"garbage_stack", garbage_stack},
+    {"generated_code", generated_code},
 #endif
-    {"plug_ins", plug_ins},           {"in_libraries", in_libraries},
-    {"stall_sampler", stall_sampler}, {0},
+    {"plug_ins", plug_ins},
+    {"in_libraries", in_libraries},
+    {"stall_sampler", stall_sampler},
+    {"stall_sampler_and_switch", stall_sampler_and_switch},
+    {"self_profiling_plug_in", self_profiling_plug_in},
+    {0},
 };

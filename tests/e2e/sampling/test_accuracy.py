@@ -80,13 +80,26 @@ class Accuracy:
         self.assert_about(paths(capture).total() + lost(capture), 800)
 
 
-class BlockedSignal(sampled.Test):
+class LossesWithPerf(sampled.Test):
+    def test_lost_switches_are_no_lost_samples(self):
+        steps = ["profile", "stall_sampler_and_switch=300", "burn=50", "close_profile"]
+        (profile,) = self.profiles(*steps)
+        self.assertGreater(profile["lost"], 0)
+        periods = (profile["end"] - profile["start"]) / profile["period"]
+        self.assertLess(profile["lost"], 1.1 * periods * os.cpu_count())
+
+
+class LossesWithTimers(sampled.Test):
     with_timers = True
 
     def test_a_thread_that_blocks_the_signal_counts_as_lost(self):
         capture = self.watch("block_signals=1", "burn=500")
         self.assertLess(paths(capture).total(), 10)
         self.assert_about(lost(capture), 480)
+
+    def test_threads_that_end_before_they_are_found_count_as_lost(self):
+        (profile,) = self.profiles("profile", "short_threads=100", "close_profile")
+        self.assert_about(profile["ticks"] + profile["lost"], 430)
 
 
 class BesidePerf(sampled.Test):

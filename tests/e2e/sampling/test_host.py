@@ -1,5 +1,7 @@
 """The program is not harmed by being sampled."""
 
+import os
+import resource
 import signal
 
 import harness
@@ -64,6 +66,17 @@ class Host:
         for part in "malloc", "dlopen", "_Unwind_Backtrace":
             inside = [path for path in counts if any(part in function for function in path)]
             self.assertTrue(any("in_libraries" in path for path in inside), part)
+
+
+class LockedMemory(sampled.Test):
+    def test_the_host_keeps_its_share(self):
+        if not sampled.is_open_to_users():
+            self.skipTest("only root has perf events here")
+        limit = 512 * os.cpu_count()
+        if limit << 10 > resource.getrlimit(resource.RLIMIT_MEMLOCK)[1] >= 0:
+            self.skipTest("too little memory may be locked here")
+        before = [f"locked_memory={limit}", *self.as_ordinary_user()]
+        self.assertTrue(self.watch("map_ring=128", "burn=20", before=before).scheduling.slices)
 
 
 if __name__ == "__main__":

@@ -51,8 +51,15 @@ class Sampled:
         inner, outer = self.profiles(*steps, "close_profile", "no_handlers")
         self.assertEqual((total(inner, "heavy"), inner["samples"]), (0, []))
         self.assert_about(total(inner, "light"), 95)
-        self.assertAlmostEqual(total(outer, "light"), total(inner, "light"), delta=5)
+        # A timer's sample counts for up to 20 earlier periods, which may be from before the start.
+        slack = 21 if self.with_timers else 5
+        self.assertAlmostEqual(total(outer, "light"), total(inner, "light"), delta=slack)
         self.assert_about(total(outer, "heavy"), 100)
+
+    def test_within_dlopen_and_dlclose(self):
+        loading, unloading = self.profiles("self_profiling_plug_in")
+        self.assert_about(loading, 95)
+        self.assert_about(unloading, 95)
 
     def test_one_thread_or_all(self):
         steps = [
