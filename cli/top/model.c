@@ -62,8 +62,9 @@ static void take_frame(struct model *model, const struct zc_event *event)
 {
     const struct frame_stats *set = zc_map_find(&model->profile.frame_sets, event->id);
     uint64_t start = set ? set->start : 0;
+    uint64_t seen = set ? set->seen : 0;
     profile_take(&model->profile, event);
-    if (start && !event->aux && !model->profile.capture.decoder->unwinding)
+    if (set && set->seen != seen)
         add_to_series(&model->frame_sets, event, (double)(event->time - start));
 }
 
