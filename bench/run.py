@@ -34,8 +34,8 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import asdict
 from pathlib import Path
 
-from harness import comparison, export, files, host, network, ocaml, overhead, remote, report
-from harness import sampling, stock, symbols, tracks
+from harness import chart, commands, comparison, export, files, host, network, ocaml, overhead
+from harness import remote, report, sampling, stock, symbols, tracks
 from harness.catalogue import CASES, CONTENDERS, SHAPES, Case, Contender
 from harness.overhead import Cell, Results, Schedule
 from harness.programs import STOCK_SONAME, BenchError, Build
@@ -51,6 +51,7 @@ PARTS: dict[str, Callable[[Plan], Outcome]] = {
     "symbols": symbols.resolving,
     "files": files.recording,
     "report": report.reading,
+    "commands": commands.reading,
     "stock": stock.recording,
     "export": export.converting,
     "tracks": tracks.costs,
@@ -100,6 +101,7 @@ def parse_arguments() -> argparse.Namespace:
     add("--warm-up", type=at_least(1), default=18, metavar="ROUNDS", help=WARM_UP_HELP)
     add("--ops", type=at_least(1000), default=10**6, metavar="N", help="a round; default 1000000")
     add("--stock-fibers", type=Path, metavar="DIR", help="has a libTracyClient.so with fibers")
+    add("--chart", type=Path, metavar="FILE", help="also draw the cases here, as SVG")
     add("--json", type=Path, metavar="FILE", help="also write every figure here")
     add(
         "--perf",
@@ -184,6 +186,8 @@ def measure(plan: Plan, cases: Sequence[Case], arguments: argparse.Namespace) ->
         verdicts.append(comparison.wire_verdict(all_results))
     print(verdict_table(verdicts).markdown(), end="")
 
+    if arguments.chart:
+        arguments.chart.write_text(chart.svg(all_results))
     if arguments.json:
         document = {
             "machine": machine,

@@ -31,7 +31,7 @@ class Usage(NamedTuple):
     peak_mib: float
 
 
-def _measure(build: Build, repeats: int, output: Path, *command: str | Path) -> Usage:
+def measure(build: Build, repeats: int, output: Path, *command: str | Path) -> Usage:
     """The run with the median CPU time."""
     runs = []
     for _ in range(repeats):
@@ -43,9 +43,9 @@ def _measure(build: Build, repeats: int, output: Path, *command: str | Path) -> 
     return sorted(runs)[len(runs) // 2]
 
 
-def _record(build: Build, path: Path, zones: int) -> None:
+def record(build: Build, path: Path, zones: int, threads: int = THREADS) -> None:
     settings = {"ZONECAST_FILE": str(path), "ZONECAST_SAMPLE_HZ": "0"}
-    with build.workload(NATIVE, THREADS, fresh_port(), **settings) as workload:
+    with build.workload(NATIVE, threads, fresh_port(), **settings) as workload:
         workload.run("client", ZONE.name, "varied", zones)
         workload.input.close()
         workload.process.wait(120)
@@ -60,21 +60,21 @@ def _convert(zonecast: Path, recording: Path, capture: Path) -> None:
 
 def _compare(build: Build, repeats: int, size: int, folder: Path) -> tuple[int, dict[str, Usage]]:
     """Returns the zones in the recording, and what each tool took."""
-    zonecast = build.directory.parent / "cli/zonecast"
+    zonecast = build.command
     recording, capture, output = (folder / name for name in ("in.zcast", "in.tracy", "out"))
-    _record(build, recording, size)
+    record(build, recording, size)
 
-    found = {REPORT: _measure(build, repeats, output, zonecast, "report", "--json", recording)}
+    found = {REPORT: measure(build, repeats, output, zonecast, "report", "--json", recording)}
     ours: Counter[str] = Counter()
     for zone in json.loads(output.read_text())["zones"]:
         ours[zone["name"]] += zone["count"]
     if ours.total() < size:
         raise BenchError(f"the recording has {ours.total():,} zones of {size:,}")
-    found[FLAME] = _measure(build, 1, output, zonecast, "report", "--flamegraph", "-", recording)
+    found[FLAME] = measure(build, 1, output, zonecast, "report", "--flamegraph", "-", recording)
 
     if shutil.which(CAPTURE) and shutil.which(CSVEXPORT):
         _convert(zonecast, recording, capture)
-        found[CSVEXPORT] = _measure(
+        found[CSVEXPORT] = measure(
             build, 1 if size > SIZES[0] else repeats, output, CSVEXPORT, capture
         )
         theirs: Counter[str] = Counter()
