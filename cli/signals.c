@@ -12,6 +12,8 @@ static const int64_t ECHO_NANOSECONDS = 100000000;
 static struct ev_loop *woken_loop;
 static ev_async watcher;
 static void (*listener)(void *context, enum stop_request request);
+
+/* Sequentially consistent, between a handler and the code that it interrupts. */
 static _Atomic enum stop_request request;
 static _Atomic int64_t request_time;
 static atomic_bool owed[NSIG];

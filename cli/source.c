@@ -54,14 +54,6 @@ ptrdiff_t source_received(struct source *source, ptrdiff_t size)
     return size;
 }
 
-ptrdiff_t source_read(struct source *source, int fd)
-{
-    uint8_t *room;
-    size_t capacity = source_room(source, &room);
-    ssize_t size = read(fd, room, capacity);
-    return source_received(source, size < 0 ? -errno : size);
-}
-
 void source_finish(struct source *source)
 {
     zc_decoder_finish(source->decoder, source->buffer + source->taken,
@@ -131,7 +123,10 @@ static void read_symbols(struct source *source, int fd, size_t bytes_read, const
 {
     struct source *scout = source_new((struct zc_sink){0});
     off_t start = lseek(fd, -(off_t)bytes_read, SEEK_CUR) + (off_t)bytes_read;
-    while (source_read(scout, fd) > 0) {
+    for (ptrdiff_t size = 1; size > 0;) {
+        uint8_t *room;
+        size_t capacity = source_room(scout, &room);
+        size = source_received(scout, read(fd, room, capacity));
     }
     source_finish(scout);
     scout->decoder->resolved.fallback = source->decoder->resolved.fallback;

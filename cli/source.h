@@ -21,7 +21,8 @@ struct source {
     FILE *kept; /* The file itself, or else a temporary copy of the recording. */
     off_t kept_start;
 
-    /* After source_read(), the buffer starts with what the decoder took: a header, whole frames. */
+    /* After source_received(), the buffer starts with what the decoder took: a header, whole
+     * frames. */
     size_t taken;
     size_t filled;
     uint8_t buffer[2 * ZC_FRAME_MAX];
@@ -30,17 +31,17 @@ struct source {
 struct source *source_new(struct zc_sink sink);
 void source_free(struct source *source);
 
-/* Reads once and decodes. Returns the bytes read, 0 at the end, or a negative errno value. */
-ptrdiff_t source_read(struct source *source, int fd);
-
-/* The same in two steps, for other kinds of input. The second takes what the read returned. */
+/*
+ * Read into the room, and give the second what the read returned: a size, 0 at the end, or a
+ * negative errno value. It decodes, and returns the same or the decoder's error.
+ */
 size_t source_room(struct source *source, uint8_t **room);
 ptrdiff_t source_received(struct source *source, ptrdiff_t size);
 
 /* Ends the input, and then whatever is still open. */
 void source_finish(struct source *source);
 
-/* Says what is wrong with the input called `name`, given what source_read() returned. */
+/* Says what is wrong with the input called `name`, given what source_received() returned. */
 void source_explain(const struct source *source, const char *name, ptrdiff_t error);
 
 /*

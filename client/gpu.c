@@ -40,7 +40,7 @@ void zc_gpu_begin_and_leave(struct zc_queue *queue, uint8_t gpu, uint16_t query,
 zc_gpu zc_gpu_new(const char *name, enum zc_gpu_api api, int64_t now, float period, bool calibrated)
 {
     /* From the top, since programs that choose numbers through Tracy's API start at 0. */
-    static _Atomic uint64_t made;
+    static _Atomic uint64_t made; /* Relaxed: each number only has to be unique. */
     uint64_t earlier = atomic_fetch_add_explicit(&made, 1, memory_order_relaxed);
     if (earlier > UINT8_MAX)
         return (zc_gpu){0};

@@ -24,8 +24,10 @@ struct zc_queue {
     struct zc_chunk *last;
     atomic_flag moving; /* Held by whoever changes `last`, the limit or `lost_switch`. */
     void *signal_stack;
-    uint64_t serial;             /* No other queue has had it. */
-    _Atomic uint64_t exit_ticks; /* Set once the thread runs its destructors. */
+    uint64_t serial; /* No other queue has had it. */
+
+    /* Set once the thread runs its destructors. Relaxed: the kernel says when it is gone. */
+    _Atomic uint64_t exit_ticks;
 
     /* The latest fiber switch, if it was dropped and nothing has been recorded since; or 0. */
     enum zc_kind lost_switch;

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 struct zc_search {
-    /* Whichever of the thread and the owner lets go second frees it. */
+    /* Whichever of the thread and the owner lets go second frees it. Sequentially consistent. */
     _Atomic bool has_one_holder;
     struct zc_address address;
     struct addrinfo *found;
