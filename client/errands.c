@@ -143,7 +143,7 @@ void zc_errand_run(struct zc_errand *errand, const struct zc_names *names, uint6
 
     /* Not under the lock, for which a holder of the loader's may be waiting: see naming.c. */
     if (errand->lookups[errand->answered].kind != ZC_LOOKUP_SOURCE)
-        zc_images_prepare(false);
+        zc_images_prepare();
     pthread_mutex_lock(&lock);
     do {
         struct zc_lookup lookup = errand->lookups[errand->answered];

@@ -1,9 +1,8 @@
 /* What stands for this folder in a build without libdw. */
 #include "symbols/image.h"
 
-void zc_images_prepare(bool demangler)
+void zc_images_prepare(void)
 {
-    (void)demangler;
 }
 
 struct zc_image *zc_image_open(const struct zc_module *module, const char *path, int fd,

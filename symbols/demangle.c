@@ -8,27 +8,24 @@
 
 typedef char *demangler(const char *name, char *buffer, size_t *size, int *status);
 
-/* Sequentially consistent: the flag is set after the function. */
-static demangler *_Atomic demangle;
-static _Atomic bool tried;
+static demangler *demangle;
 
 /* By name and not from the program's scope: a plug-in's copy could be unloaded under us. */
-void zc_demangler_load(void)
+static void load(void)
 {
-    if (tried)
-        return;
     void *library = zc_load_library("libstdc++.so.6");
     if (!library)
         library = zc_load_library("libc++abi.so.1");
-    if (library)
-        demangle = (demangler *)dlsym(library, "__cxa_demangle");
-    tried = true;
+    demangle = library ? (demangler *)dlsym(library, "__cxa_demangle") : NULL;
 }
 
 char *zc_demangle(const char *name)
 {
+    static bool tried;
     if (strncmp(name, "_Z", 2) != 0)
         return NULL;
-    zc_demangler_load();
+    if (!tried)
+        zc_load_run(load);
+    tried = true;
     return demangle ? demangle(name, NULL, NULL, &(int){0}) : NULL;
 }

@@ -4,7 +4,4 @@
 /* Returns a C++ name as its source has it, for the caller to free; or null if it is not one. */
 char *zc_demangle(const char *name);
 
-/* Does now what the first C++ name would. Any thread may call it, and none waits for another. */
-void zc_demangler_load(void);
-
 #endif

@@ -24,10 +24,9 @@ struct zc_image {
     char *last_demangled;
 };
 
-void zc_images_prepare(bool demangler)
+void zc_images_prepare(void)
 {
-    if (zc_libdw_load() && demangler)
-        zc_demangler_load();
+    zc_libdw_load();
 }
 
 struct zc_image *zc_image_open(const struct zc_module *module, const char *path, int fd,

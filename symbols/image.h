@@ -10,8 +10,8 @@
 
 struct zc_image;
 
-/* Loads libdw, and if asked the demangler, ahead of their first use. This one is for any thread. */
-void zc_images_prepare(bool demangler);
+/* Loads libdw ahead of its first use. This one is for any thread. */
+void zc_images_prepare(void);
 
 /*
  * Reads what it needs from `fd`, which the caller then closes. That may be -1, or a file with

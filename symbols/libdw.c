@@ -20,16 +20,20 @@ static bool find_functions(struct zc_libdw *table)
     return found && table->elf_version(EV_CURRENT) != EV_NONE;
 }
 
-bool zc_libdw_load(void)
+static void load(void)
 {
-    static _Atomic bool tried; /* Sequentially consistent: it is set after the table. */
-    if (tried)
-        return zc_libdw;
     struct zc_libdw *table = malloc(sizeof *table);
     const struct zc_libdw *none = NULL;
     if (!table || !find_functions(table) ||
         !atomic_compare_exchange_strong(&zc_libdw, &none, table))
         free(table);
+}
+
+bool zc_libdw_load(void)
+{
+    static _Atomic bool tried; /* Sequentially consistent: it is set after the table. */
+    if (!tried)
+        zc_load_run(load);
     tried = true;
     return zc_libdw;
 }

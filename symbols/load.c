@@ -12,6 +12,20 @@
  */
 static pthread_rwlock_t lock = PTHREAD_RWLOCK_INITIALIZER;
 static _Thread_local bool held_for_fork __attribute__((tls_model("initial-exec")));
+static _Thread_local struct zc_load_proxy *own_proxy __attribute__((tls_model("initial-exec")));
+
+void zc_load_set_proxy(struct zc_load_proxy *proxy)
+{
+    own_proxy = proxy;
+}
+
+void zc_load_run(void (*load)(void))
+{
+    if (own_proxy)
+        own_proxy->run(own_proxy, load);
+    else
+        load();
+}
 
 void *zc_load_library(const char *name)
 {

@@ -5,6 +5,17 @@
 /* Keeps the library's symbols out of the program's sight. Returns a handle for dlsym(), or null. */
 void *zc_load_library(const char *name);
 
+/*
+ * A thread that waits for one of ours may be in dlopen() or dlclose(), and then no other can load
+ * anything. So ours sets a proxy, through which zc_load_run() has the one that waits do it.
+ */
+struct zc_load_proxy {
+    void (*run)(struct zc_load_proxy *proxy, void (*load)(void));
+};
+
+void zc_load_set_proxy(struct zc_load_proxy *proxy);
+void zc_load_run(void (*load)(void));
+
 /* Runs `work` while no library can be unloaded. `unloads` is how many have been so far. */
 void zc_load_hold(void (*work)(void *context, unsigned long long unloads), void *context);
 

@@ -4,7 +4,7 @@
 #include "client/linux/system.h"
 #include "client/modules.h"
 #include "client/tail.h"
-#include "symbols/image.h"
+#include "symbols/load.h"
 #include "symbols/tree_frames.h"
 
 #include <stdlib.h>
@@ -12,7 +12,16 @@
 /* No function that is added by hand has this line. */
 static const uint32_t ADDRESS_LINE = UINT32_MAX;
 
+enum turn {
+    TRANSLATOR,
+    CALLER
+};
+
 struct translation {
+    struct zc_load_proxy proxy; /* First, so that it leads to the rest. */
+    _Atomic uint32_t turn;      /* Sequentially consistent: each change hands `load` over. */
+    void (*load)(void);         /* What the caller is to run. Null at the end. */
+
     struct zc_tree *named;
     const struct zc_tree *raw;
     const struct zc_names *names;
@@ -111,40 +120,55 @@ static bool copy_nodes(const struct translation *job)
     return true;
 }
 
+static void give_turn(struct translation *job, enum turn turn)
+{
+    job->turn = turn;
+    zc_wake_waiters(&job->turn);
+}
+
+static void await_turn(struct translation *job, enum turn turn)
+{
+    for (uint32_t now; (now = job->turn) != turn;)
+        zc_wait_on(&job->turn, now, INT32_MAX);
+}
+
+static void load_on_caller(struct zc_load_proxy *proxy, void (*load)(void))
+{
+    struct translation *job = (struct translation *)proxy;
+    job->load = load;
+    give_turn(job, CALLER);
+    await_turn(job, TRANSLATOR);
+    job->load = NULL;
+}
+
 static void *translate(void *argument)
 {
     struct translation *job = argument;
     zc_thread_tail = &zc_muted_tail;
+    zc_load_set_proxy(&job->proxy);
     job->errand = malloc(sizeof *job->errand);
     job->ends = calloc(zc_tree_function_count(job->raw), sizeof *job->ends);
     job->is_done = job->errand && job->ends && name_functions(job) && copy_nodes(job);
     free(job->errand);
     free(job->ends);
     free(job->functions);
+    give_turn(job, CALLER);
     return NULL;
-}
-
-static bool has_addresses(const struct zc_tree *raw)
-{
-    for (uint32_t i = 1; i < zc_tree_function_count(raw); i++) {
-        if (zc_tree_function(raw, i).line == ADDRESS_LINE)
-            return true;
-    }
-    return false;
 }
 
 /* On a thread of ours: the caller's stack may be too small for libdw, and other profiles sample it.
  */
 bool zc_naming_translate(struct zc_tree *named, const struct zc_tree *raw)
 {
-    struct translation job = {.named = named, .raw = raw};
+    struct translation job = {.proxy = {load_on_caller}, .named = named, .raw = raw};
     pthread_t thread;
 
-    /* The caller may be in dlopen() or dlclose(), and then no other thread can load a library. */
-    if (has_addresses(raw))
-        zc_images_prepare(true);
     if (zc_thread_start(&thread, translate, &job) != 0)
         return false;
+    for (await_turn(&job, CALLER); job.load; await_turn(&job, CALLER)) {
+        job.load();
+        give_turn(&job, TRANSLATOR);
+    }
     pthread_join(thread, NULL);
     return job.is_done && !named->failed && !raw->failed;
 }

@@ -3,6 +3,9 @@
 
 #include <string.h>
 
+/* A C++ name, so that the demangler is loaded too. */
+static void work(void) __asm__("_Z4workv");
+
 APART static void work(void)
 {
     struct timespec start;
@@ -24,7 +27,7 @@ __attribute__((constructor, destructor)) static void profile_work(void)
     unsigned long ticks = 0;
     for (uint32_t i = 0; i < zc_cpu_profile_summarize(profile).node_count; i++) {
         struct zc_cpu_node node = zc_cpu_profile_node(profile, i);
-        ticks += strcmp(node.function, "work") == 0 ? node.total_ticks : 0;
+        ticks += strncmp(node.function, "work", 4) == 0 ? node.total_ticks : 0;
     }
     printf("%lu\n", ticks);
     zc_cpu_profile_free(profile);
