@@ -35,7 +35,10 @@ static void run_next_errand(void)
     zc_errand_run(errand, names, start);
     pthread_mutex_lock(&worker.lock);
 
-    /* An errand is too large for the shared pages, so any thread may free it. */
+    /*
+     * Release: the answers are written before the loop sees `done`. An errand is too large for the
+     * shared pages, so any thread may free it.
+     */
     if (worker.current)
         atomic_store_explicit(&errand->done, true, memory_order_release);
     else
