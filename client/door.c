@@ -35,7 +35,8 @@ static struct door {
     bool is_shut;
 } door;
 
-/* The one that has a door with TLS. A child made without fork() has no other sign. */
+/* The one that has a door with TLS. A child made without fork() has no other sign. Its
+ * accesses are sequentially consistent. */
 static _Atomic pid_t process_with_tls;
 
 static void stop_before_openssl(void)

@@ -385,7 +385,10 @@ void zc_loop_after_fork(void)
 
     /* It may have been in mid-change, so it cannot be freed. Leak checkers need to see it kept. */
     static struct ev_loop *volatile parents_loop __attribute__((used, unused));
-    parents_loop = loop.ev;
+    if (loop.ev) {
+        ev_set_userdata(loop.ev, parents_loop);
+        parents_loop = loop.ev;
+    }
     loop = (struct loop){0};
     drain = (struct zc_drain){0};
     zc_loop_requests = (struct zc_loop_requests){0};

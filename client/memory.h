@@ -7,7 +7,8 @@
 /* Whether an allocation has ever been recorded. Until then, a free during a pause is of no use. */
 extern _Atomic bool zc_memory_recorded;
 
-/* Whether our own threads' allocations come here. The host may free one, through the loader say. */
+/* Whether our own threads' allocations come here. The host may free one, through the loader say.
+ * Relaxed: it only silences a notice. */
 extern _Atomic bool zc_memory_traces_us;
 
 /* A null pool is the default one. `size` is for ZC_EV_ALLOC. */
