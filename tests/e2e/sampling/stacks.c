@@ -184,9 +184,12 @@ APART static void in_libraries(int milliseconds)
 
 static int burn_under_lock(struct dl_phdr_info *info, size_t size, void *milliseconds)
 {
+    /* Near the end of the address space, as without ASLR, samples are too small to fill a ring. */
+    volatile char far_from_the_top[64 << 10];
+    far_from_the_top[0] = 1;
     (void)info, (void)size;
     burn(*(int *)milliseconds);
-    return 1;
+    return far_from_the_top[0];
 }
 
 /* The sampler's thread needs the loader's lock for each sample. */
