@@ -75,10 +75,13 @@ class Test(harness.Test):
     def puppet(self, name="puppet", **env):
         return self.start(program(name), env=env, kind=Puppet)
 
-    def skip_under(self, sanitizers, why):
+    def is_under(self, sanitizers):
         """`sanitizers` has any of "asan" and "tsan"."""
         image = program("puppet").read_bytes()
-        if any(f"__{name}_init".encode() in image for name in sanitizers.split()):
+        return any(f"__{name}_init".encode() in image for name in sanitizers.split())
+
+    def skip_under(self, sanitizers, why):
+        if self.is_under(sanitizers):
             self.skipTest(f"the sanitizer {why}")
 
     def new_socket(self):

@@ -48,10 +48,13 @@ class Accuracy:
     def check_threads(self, capture, count):
         """Each thread that ran unmarked_thread() has samples. No thread of ours has any."""
         threads = set(capture.scheduling.samples) - {self.pid}
+        if self.is_under("tsan"):
+            threads = {each for each in threads if within(paths(capture, each), "unmarked_thread")}
         self.assertEqual(len(threads), count)
         for thread in threads:
             self.assertGreater(within(paths(capture, thread), "unmarked_thread"), 0)
-        self.assertLessEqual(len(set(capture.scheduling.slices) - {self.pid}), count)
+        others = set(capture.scheduling.slices) - {self.pid}
+        self.assertLessEqual(len(others), count + self.is_under("tsan"))  # It has a thread too.
         return threads
 
     def test_threads_that_start_later_and_are_never_marked(self):

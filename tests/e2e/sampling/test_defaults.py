@@ -115,6 +115,7 @@ class Defaults(sampled.Test):
         self.assertFalse(capture.scheduling.slices)
 
     def test_an_idle_program_does_not_wake_the_sampler(self):
+        self.skip_under("tsan", "has a thread that is never idle")
         def switches():
             tasks = Path(f"/proc/{process.popen.pid}/task").iterdir()
             ours = [task for task in tasks if (task / "comm").read_text().startswith("zonecast-")]

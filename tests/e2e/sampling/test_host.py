@@ -46,6 +46,7 @@ class Host:
         self.launch("sampling=1", "burn=20", "end_main_thread").finish()
 
     def test_closing_every_descriptor(self):
+        self.skip_under("tsan", "reports the closing of another thread's descriptor as a race")
         (profile,) = self.profiles("profile", "close_all", "heavy=400", "close_profile")
         self.assertGreater(profile["ticks"], 200)
 

@@ -60,6 +60,7 @@ class Stacks:
         self.assertGreater(within(counts, "count_on"), 100)
 
     def test_plug_ins_that_take_turns_at_one_address(self):
+        self.skip_under("tsan", "cannot see the loader's lock")
         counts = paths(self.watch("plug_ins=400"))
         named = {path for path in counts if {"in_first", "in_other"} & set(path)}
         whole = {path[path.index("run_plug_in") - 1 :][:4] for path in named if "main" in path}
