@@ -1,4 +1,4 @@
-/* The file that a recording or an export goes to. It is private, and replaces another only when asked. */
+/* The file for a recording or an export. It is private, and replaces another only when asked. */
 #ifndef ZC_CLI_OUTPUT_H
 #define ZC_CLI_OUTPUT_H
 

@@ -11,7 +11,7 @@
 /* A frame or a zone that went over its limit. */
 struct zc_overrun {
     bool is_frame;
-    bool is_hang; /* It is still open, and `end` is now. */
+    bool is_hang;        /* It is still open, and `end` is now. */
     struct zc_text name; /* Empty for the default frame set. It lasts as the capture's names do. */
     uint64_t begin;
     uint64_t end;
