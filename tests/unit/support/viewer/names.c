@@ -111,7 +111,19 @@ static void read_location(struct viewer *viewer, int form)
                key, name, function, file, line, color);
 }
 
+/* Of the three answers about a scheduled thread, the name of its process is the last. */
+static void read_external(struct viewer *viewer, int part)
+{
+    uint64_t key = read_field(viewer, 8);
+    read_tail(viewer, part ? read_field(viewer, 2) : 8);
+    if (part == 2)
+        take_answer(viewer, QUERY_EXTERNAL_NAME, key);
+}
+
 static const struct record records[] = {
+    {{83, 85, 86, 99}, read_external, 0},               /* TidToPid */
+    {{109, 111, 113, 128}, read_external, 1},           /* ExternalThreadName */
+    {{108, 110, 112, 127}, read_external, 2},           /* ExternalName */
     {{71, 73, 74, 87}, read_location, 0},               /* SourceLocation */
     {{100, 102, 104, 119}, read_name, QUERY_STRING},    /* StringData */
     {{101, 103, 105, 120}, read_name, QUERY_THREAD},    /* ThreadName */
