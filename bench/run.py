@@ -43,7 +43,7 @@ from harness.scenarios import SCENARIOS, Plan
 from harness.tables import Outcome, verdict_table
 
 NO_FIBERS = "The stock client is left out: its usual build has no fibers. See --stock-fibers."
-WARM_UP_HELP = "default 18: the smallest events take 17 million to fill the history"
+WARM_UP_HELP = "at most; default 18, since the smallest events take 17 million to fill the history"
 
 PARTS: dict[str, Callable[[Plan], Outcome]] = {
     **SCENARIOS,
@@ -161,7 +161,7 @@ def measure(plan: Plan, cases: Sequence[Case], arguments: argparse.Namespace) ->
 
     machine = describe_machine()
     rounds = f"{plan.repeats} rounds of {arguments.ops:,} operations"
-    print(f"{machine}. Medians of {rounds}, after {arguments.warm_up} of warm-up.")
+    print(f"{machine}. Medians of {rounds}, after up to {arguments.warm_up} of warm-up.")
     print(comparison.LEGEND, flush=True)
 
     all_results: Results = {}

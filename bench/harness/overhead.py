@@ -15,8 +15,9 @@ from .destinations import Taker
 from .programs import BenchError, Build, Received, Workload
 
 PROFILE_SECONDS = 5
-OTHERS_WARM_UP = 4
-"""Rounds. Their queues have stopped growing by then, and they have no history to fill."""
+FULL_HISTORY_MIB = 80
+WARM_UP_LEAST = 7
+"""Rounds. By then queues have stopped growing, and zonecast has begun to count distinct texts."""
 
 
 @dataclass(frozen=True)
@@ -136,7 +137,10 @@ def warm_session(
     session.workload.run("client", *session.job, 1)
     session.peer.await_connection()
     session.expected = 1
-    for _ in range(schedule.warm_up if contender.ours else min(schedule.warm_up, OTHERS_WARM_UP)):
+    for done in range(schedule.warm_up):
+        is_filling = contender.ours and session.workload.memory_mib("VmRSS") < FULL_HISTORY_MIB
+        if done >= WARM_UP_LEAST and not is_filling:
+            break
         session.play(schedule.operations)
     return session
 
