@@ -16,7 +16,7 @@ from .tables import Outcome, Table, Verdict
 
 SIZES = 10_000_000, 100_000_000
 THREADS = 2
-CAPTURE, CSVEXPORT = "tracy-capture-0.14.0", "tracy-csvexport-0.14.0"
+CAPTURE, CSVEXPORT = "tracy-capture-0.13.1", "tracy-csvexport-0.13.1"
 REPORT, FLAME = "report", "report --flamegraph"
 NOTE = (
     f"The zones are of the varied shape, on {THREADS} threads. Tracy's file is the same recording,"
