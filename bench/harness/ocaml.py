@@ -70,9 +70,7 @@ def _build(directory: Path, toolchain: str, stock: str) -> tuple[str, dict[str, 
 
 def _open(stack: ExitStack, plan: Plan, schedule: Schedule, key: Key, program: Path) -> Session:
     port = fresh_port()
-    settings = {"TRACY_PORT": str(port)}
-    if key.client == "stock":
-        settings["TRACY_NO_SYS_TRACE"] = "1"
+    settings = {"TRACY_PORT": str(port), "TRACY_NO_SYS_TRACE": "1"}
     workload = stack.enter_context(Workload([program], settings))
     peer = stack.enter_context(plan.build.peer(port))
     workload.run("client", key.case.name, key.shape, 1)
