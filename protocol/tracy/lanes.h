@@ -15,7 +15,8 @@ enum {
 };
 
 struct zc_lane {
-    uint64_t time; /* Of its last end. */
+    uint64_t time;  /* Of its last end. */
+    uint64_t shown; /* Of its last edge as sent. The viewer's statistics leave out an empty zone. */
     uint32_t thread;
 };
 

@@ -1,6 +1,7 @@
 /* A viewer without sections gets them as zones on lanes. */
 #include "protocol/tracy/records.h"
 #include "protocol/tracy/subjects.h"
+#include "protocol/tracy/tracks.h"
 
 static void annotate(struct zc_tracy *tracy, enum zc_record record, uint32_t name)
 {
@@ -16,15 +17,13 @@ static void send_as_zone(struct zc_tracy *tracy, uint32_t *lane, const struct zc
         *lane = zc_lanes_take(tracy, &tracy->section_lanes, ZC_STRING_SECTIONS, event->time);
     if (!*lane)
         return;
-    if (!begins)
-        zc_lanes_release(&tracy->section_lanes, *lane, event->time);
-    uint8_t *at =
-        zc_tracy_thread(tracy, tracy->wire.at, zc_lane(&tracy->section_lanes, *lane)->thread);
-    at = zc_tracy_edge(tracy, at, begins ? ZC_T_ZONE_BEGIN : ZC_T_ZONE_END, event->time);
-    zc_wire_advance(&tracy->wire, begins ? zc_put64(at, ZC_LOCATION_SECTION) : at);
-    if (!begins)
+    if (!begins) {
+        zc_tracy_end_on(tracy, &tracy->section_lanes, *lane,
+                        &(struct zc_event){.time = event->time});
         return;
-
+    }
+    zc_tracy_begin_on(tracy, zc_lane(&tracy->section_lanes, *lane), ZC_LOCATION_SECTION,
+                      event->time);
     annotate(tracy, ZC_T_ZONE_NAME, event->id);
     const struct zc_event *category =
         zc_state_lasting(&tracy->state, ZC_EV_SECTION_CATEGORY, event->aux);

@@ -62,9 +62,10 @@ ZC_HOT void zc_tracy_counter(struct zc_tracy *tracy, const struct zc_event *even
     zc_wire_advance(&tracy->wire, zc_put64(at, bits));
 }
 
-ZC_HOT void zc_tracy_begin_on(struct zc_tracy *tracy, const struct zc_lane *lane, uint32_t location,
+ZC_HOT void zc_tracy_begin_on(struct zc_tracy *tracy, struct zc_lane *lane, uint32_t location,
                               uint64_t time)
 {
+    lane->shown = time = zc_max(time, lane->shown);
     uint8_t *at = zc_tracy_thread(tracy, tracy->wire.at, lane->thread);
     zc_wire_advance(&tracy->wire, zc_tracy_zone_begin(
                                       tracy, at, &(struct zc_event){.id = location, .time = time}));
@@ -78,7 +79,9 @@ ZC_HOT void zc_tracy_end_on(struct zc_tracy *tracy, struct zc_lanes *set, uint32
                     zc_tracy_thread(tracy, tracy->wire.at, zc_lane(set, lane)->thread));
     if (event->size)
         zc_tracy_arguments(tracy, (struct zc_text){event->text, event->size});
-    zc_wire_advance(&tracy->wire, zc_tracy_edge(tracy, tracy->wire.at, ZC_T_ZONE_END, event->time));
+    uint64_t *shown = &zc_lane(set, lane)->shown;
+    *shown = zc_max(event->time, *shown + 1);
+    zc_wire_advance(&tracy->wire, zc_tracy_edge(tracy, tracy->wire.at, ZC_T_ZONE_END, *shown));
     zc_lanes_release(set, lane, event->time);
 }
 

@@ -65,6 +65,13 @@ class Playing(Serving):
         )
         self.assertEqual(capture.messages.texts(), ["hello"])
 
+    def test_spans_within_one_tick_of_a_coarse_clock_are_not_empty(self):
+        span = fxt.event(fxt.ASYNC_BEGIN, 2000, "span", 1) + fxt.event(fxt.ASYNC_END, 2000, "span", 1)
+        capture = self.played(fxt.MAGIC + fxt.event(fxt.INSTANT, 1000, "start") + 3 * span)
+        zones = capture.zones.named("span")
+        self.assertEqual([(z.begin, z.end) for z in zones], [(1000, 1001), (1001, 1002), (1002, 1003)])
+        self.assertEqual(len({zone.track for zone in zones}), 1)
+
     def test_an_fxt_trace(self):
         capture = self.played(
             fxt.MAGIC

@@ -81,6 +81,8 @@ class Contents(Test):
         self.assertIn("write_nowhere", str(file.of("crash", "stack")))
 
     def test_its_thread_does_not_keep_the_process_alive(self):
+        if harness.EMULATED:
+            self.skipTest("qemu's own thread never ends")
         self.skip_under("asan tsan", "has threads of its own")
         program = self.recorder()
         program.do("zone", "last")
@@ -177,6 +179,8 @@ class Forks(Test):
         self.assertEqual([self.read(name).zones for name in self.names()], [["parent"]])
 
     def test_with_the_pid_in_the_name_each_that_records_has_a_file(self):
+        if harness.EMULATED:
+            self.skipTest("qemu does not follow a fork with threads")
         program = self.puppet(ZONECAST_HISTORY=0)
         program.do("start", "file=%p.zcast")
         program.do("begin", "parent")

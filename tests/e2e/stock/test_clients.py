@@ -131,6 +131,8 @@ class Children(Test):
         recorder.finish(-signal.SIGTERM, named)
 
     def test_what_is_left_behind_is_named_if_it_might_wait(self):
+        if harness.EMULATED:
+            self.skipTest("under qemu, record cannot follow a command's descendants")
         script = "exec 3<&0; read line <&3 >&- 2>&- &"
         for env, count in ({}, 1), ({"TRACY_NO_EXIT": 0}, 0):
             recorder = self.start(zonecast(), "record", "-o", "-", "--", "sh", "-c", script, env=env)
